@@ -17,7 +17,7 @@ use super::tally::{Key, Row, Seen, Tally};
 use crate::finding::{Disposition, Finding};
 use crate::json::Text;
 use crate::k8s::{Object, Request};
-use crate::wording::is_unprintable;
+use crate::wording::{is_plain, is_unprintable};
 
 const QUEUE_LENGTH: usize = 8192;
 /// The first write after a quiet time waits only for the rest of one apply.
@@ -106,7 +106,7 @@ fn row_of(request: &Request, outcome: Disposition, finding: &Finding) -> Row {
     let name = generated_prefix(object).unwrap_or(object.name());
     // The options of an exec have no name.
     let name = if name.is_empty() { request.field("name").text() } else { name };
-    let short = |text: &str| Text::from(clipped(text, LONGEST_NAME));
+    let short = |text: &str| clipped(text, LONGEST_NAME);
     let key = Key {
         outcome,
         rule: finding.rule.clone(),
@@ -128,7 +128,7 @@ fn message_of(Finding { message, repair, .. }: &Finding) -> String {
         None => message.clone(),
     };
     let ellipsis = if whole.chars().nth(LONGEST_MESSAGE).is_some() { "..." } else { "" };
-    clipped(whole.trim_end(), LONGEST_MESSAGE) + ellipsis
+    clipped(whole.trim_end(), LONGEST_MESSAGE).into_string() + ellipsis
 }
 
 /// Objects with generated names share one row, which the next such object matches too.
@@ -137,7 +137,10 @@ fn generated_prefix(object: &Object) -> Option<&str> {
     Some(&prefix[..prefix.floor_char_boundary(LONGEST_GENERATED_PREFIX)]).filter(|kept| object.name().starts_with(kept))
 }
 
-fn clipped(text: &str, most: usize) -> String {
+fn clipped(text: &str, most: usize) -> Text {
+    if text.len() <= most && is_plain(text) {
+        return text.into();
+    }
     text.chars().take(most).map(|character| if is_unprintable(character) { '?' } else { character }).collect()
 }
 

@@ -1,6 +1,6 @@
 //! Which rules see an object, and running them.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{LazyCell, OnceCell, RefCell};
 
 use foldhash::HashSet;
 
@@ -125,13 +125,16 @@ impl Engine {
         };
         let matches = NamespaceMatches::of(&self.config, object, engine_view);
         let namespace_reads = run.log.take_reads();
-        let keys = OnceCell::new();
+        let keys = LazyCell::new(|| keys_of_workload(object));
 
-        for rule in rules.iter().map(|&index| &self.active[index]) {
-            let is_ruled_out = has_none_of_keys(object, rule.built.scope.only_with, &keys);
+        for &index in rules {
+            let is_ruled_out = self.only_with[index]
+                .as_ref()
+                .is_some_and(|wanted| keys.as_ref().is_some_and(|keys| !keys.may_hold_any(wanted)));
             if is_ruled_out && !cfg!(debug_assertions) {
                 continue;
             }
+            let rule = &self.active[index];
             let mut setting = matches.setting(&self.config, rule);
             if setting.action == Action::Off
                 || rule.built.scope.mutates.is_some()
@@ -237,12 +240,10 @@ impl Engine {
     }
 }
 
-/// Whether it is a workload that has none of the keys. See `Meta::only_with`.
-fn has_none_of_keys(object: &Object, wanted: &[&str], keys: &OnceCell<Option<KeyFilter>>) -> bool {
-    let body = || object.root().members().filter(|(key, _)| *key != "metadata").filter_map(|(_, at)| at.value());
-    let of_workload = || object.kind().pod_template.map(|_| KeyFilter::of(body()));
-    !wanted.is_empty()
-        && keys.get_or_init(of_workload).as_ref().is_some_and(|keys| !wanted.iter().any(|key| keys.may_hold(key)))
+/// `None` unless it is a workload. See `Meta::only_with`.
+fn keys_of_workload(object: &Object) -> Option<KeyFilter> {
+    let body = object.root().members().filter(|(key, _)| *key != "metadata").filter_map(|(_, at)| at.value());
+    object.kind().pod_template.map(|_| KeyFilter::of(body))
 }
 
 /// The namespace whose settings hold for the object. For a Namespace, that is itself.

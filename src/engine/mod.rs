@@ -29,6 +29,7 @@ use crate::cluster::Access;
 use crate::config::{Config, Mode, NamespaceMatcher, Origin, Setting};
 use crate::finding::Action;
 use crate::framework::{Behaviour, Built, When};
+use crate::json::HashedKeys;
 use crate::k8s::{Kind, Object, kind};
 
 pub struct Engine {
@@ -36,6 +37,8 @@ pub struct Engine {
     mode: Mode,
     /// The rules that are on anywhere.
     active: Vec<Active>,
+    /// For each of `active`, its `Meta::only_with`. They lie together, since most rules are passed over by these alone.
+    only_with: Vec<Option<HashedKeys>>,
     /// By a kind's name: its group, and the positions in `active` of the rules that judge it.
     by_kind: HashMap<&'static str, Vec<(&'static str, Vec<usize>)>>,
     /// The rules for a kind that none lists.
@@ -96,10 +99,13 @@ impl Engine {
             Access { needs: by_labels.then_some(&kind::NAMESPACE).into_iter().collect(), reads_other_kinds: true };
         let has_mutations = active.iter().any(|rule| rule.built.scope.mutates.is_some());
         let has_policies_on_pods = active.iter().any(Active::is_policy_on_pods);
+        let only_with = active.iter().map(|rule| rule.built.scope.only_with);
+        let only_with = only_with.map(|keys| (!keys.is_empty()).then(|| HashedKeys::of(keys))).collect();
         Self {
             config,
             mode,
             active,
+            only_with,
             by_kind,
             for_other_kinds,
             access,

@@ -54,6 +54,10 @@ impl Engine {
         joined(input, verdict, later)
     }
 
+    pub fn has_mutations(&self) -> bool {
+        self.has_mutations
+    }
+
     /// The object after the mutating policies. `None` if they leave it as it is.
     pub fn mutated(&self, input: &Input<'_>) -> Option<Object> {
         Some(self.mutate(input, &mut Verdict::default())?.object)
@@ -214,7 +218,8 @@ impl Input<'_> {
         let request;
         let subject = match self.subject {
             Subject::Request(Request { operation, old, user, subresource, envelope, .. }) => {
-                let (object, old, user, envelope) = (object.clone(), old.clone(), user.clone(), envelope.clone());
+                let (object, old) = (object.share(), old.as_ref().map(Object::share));
+                let (user, envelope) = (user.clone(), envelope.share());
                 request =
                     Request { operation: *operation, object, old, user, subresource: subresource.clone(), envelope };
                 Subject::Request(&request)
@@ -234,9 +239,9 @@ impl Verdict {
         if !self.mutations.iter().any(&is_chosen) {
             return Vec::new();
         }
-        let (mut before, mut result) = (judged.clone(), document.clone());
+        let (mut before, mut result) = (judged.share(), document.share());
         for mutation in &self.mutations {
-            let mut after = before.clone();
+            let mut after = before.share();
             mutation.repair.edits.iter().for_each(|edit| _ = edit.apply(&mut after));
             if is_chosen(mutation) {
                 result = carry_over(&before, &after, &result);

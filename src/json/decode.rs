@@ -83,6 +83,6 @@ impl<'de> Visitor<'de> for &mut Builder {
             let value = access.next_value_seed(&mut *self)?;
             self.members.push((key, value));
         }
-        Ok(Json::Map(Map::new(self.members.split_off(start))))
+        Ok(Json::Map(Map::from_top_of(&mut self.members, start)))
     }
 }

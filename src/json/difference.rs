@@ -17,10 +17,10 @@ pub fn edits_between(before: &Json, after: &Json) -> Vec<Edit> {
 fn compare(before: &Json, after: &Json, path: &Path, edits: &mut Vec<Edit>) {
     match (before, after) {
         (Json::Map(before), Json::Map(after)) => {
-            let removed = before.members().iter().filter(|(key, _)| after.get(key).is_none());
-            edits.extend(removed.map(|(key, _)| Edit::Remove(path.key(key))));
-            for (key, value) in after.members() {
-                match before.get(key) {
+            let removed = before.beside(after).filter(|(_, _, kept)| kept.is_none());
+            edits.extend(removed.map(|(key, _, _)| Edit::Remove(path.key(key))));
+            for (key, value, old) in after.beside(before) {
+                match old {
                     Some(old) if old == value => {}
                     Some(old) => compare(old, value, &path.key(key), edits),
                     None => edits.push(Edit::Set(path.key(key), value.clone())),

@@ -7,6 +7,15 @@ const BITS: usize = 4096;
 /// A Bloom filter: it may say yes to a key that is absent, and never says no to one that is there.
 pub struct KeyFilter([u64; BITS / 64]);
 
+/// Keys that many filters are asked about.
+pub struct HashedKeys(Box<[usize]>);
+
+impl HashedKeys {
+    pub fn of(keys: &[&str]) -> Self {
+        Self(keys.iter().map(|key| key_hash(key)).collect())
+    }
+}
+
 impl KeyFilter {
     /// Builds the filter from the keys at every depth of `values`.
     pub fn of<'a>(values: impl IntoIterator<Item = &'a Json>) -> Self {
@@ -15,9 +24,8 @@ impl KeyFilter {
         filter
     }
 
-    pub fn may_hold(&self, key: &str) -> bool {
-        let (word, bit) = position(key);
-        self.0[word] & bit != 0
+    pub fn may_hold_any(&self, keys: &HashedKeys) -> bool {
+        keys.0.iter().map(|hash| position(*hash)).any(|(word, bit)| self.0[word] & bit != 0)
     }
 
     fn add(&mut self, value: &Json) {
@@ -25,7 +33,7 @@ impl KeyFilter {
             Json::List(items) => items.iter().for_each(|item| self.add(item)),
             Json::Map(map) => {
                 for (key, child) in map.members() {
-                    let (word, bit) = position(key);
+                    let (word, bit) = position(key_hash(key));
                     self.0[word] |= bit;
                     if matches!(child, Json::List(_) | Json::Map(_)) {
                         self.add(child);
@@ -37,12 +45,22 @@ impl KeyFilter {
     }
 }
 
-/// The key's word and bit in the filter. Its length and three of its bytes tell Kubernetes' field names apart well
-/// enough, and cost less than hashing the whole key.
-fn position(key: &str) -> (usize, u64) {
-    let bytes = key.as_bytes();
-    let byte = |index: usize| usize::from(bytes.get(index).copied().unwrap_or(0));
-    let hash =
-        (bytes.len() * 131 + byte(0) * 929 + byte(bytes.len() / 2) * 37 + byte(bytes.len().wrapping_sub(1))) % BITS;
+/// The key's word and bit in the filter.
+fn position(hash: usize) -> (usize, u64) {
+    let hash = hash % BITS;
     (hash / 64, 1 << (hash % 64))
+}
+
+/// A key's length and three of its bytes tell Kubernetes' field names apart well enough. For a literal key the
+/// compiler works it out.
+#[inline(always)]
+pub(super) fn key_hash(key: &str) -> usize {
+    let bytes = key.as_bytes();
+    let (Some(first), Some(middle), Some(last)) = (bytes.first(), bytes.get(bytes.len() / 2), bytes.last()) else {
+        return 0;
+    };
+    bytes
+        .len()
+        .wrapping_mul(131)
+        .wrapping_add(usize::from(*first) * 929 + usize::from(*middle) * 37 + usize::from(*last))
 }

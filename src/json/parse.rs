@@ -1,35 +1,48 @@
 //! Builds a [`Json`] from the text of a review. Parsing is the largest part of a review's cost, and jiter's pull
 //! parser needs far fewer instructions than serde's visitors do.
 
+use std::iter::once_with;
+
 use jiter::{Jiter, JiterError, JiterResult, Peek};
 
 use super::decode::DEEPEST;
-use super::{Json, Map, Text};
+use super::{Json, Map, Member, Text};
 
 impl Json {
     pub fn parse(text: &[u8]) -> Result<Self, JiterError> {
-        let (items, members) = (Vec::with_capacity(16), Vec::with_capacity(64));
-        let mut parser = Parser { tokens: Jiter::new(text), items, members };
-        let first = parser.tokens.peek()?;
-        let json = parser.value(first, 0)?;
-        parser.tokens.finish().map(|()| json)
+        Parser::read(text, DEEPEST)
+    }
+
+    /// Reads back what a `Json` was written as, however deep that was.
+    pub fn parse_own(text: &[u8]) -> Self {
+        Parser::read(text, usize::MAX).unwrap_or_default()
     }
 }
 
 struct Parser<'t> {
     tokens: Jiter<'t>,
+    /// Values nested deeper are read as null.
+    deepest: usize,
     /// The children of every list and map that is still open.
     items: Vec<Json>,
-    members: Vec<(Text, Json)>,
+    members: Vec<Member>,
 }
 
 impl Parser<'_> {
+    fn read(text: &[u8], deepest: usize) -> JiterResult<Json> {
+        let (items, members) = (Vec::with_capacity(16), Vec::with_capacity(64));
+        let mut parser = Parser { tokens: Jiter::new(text), deepest, items, members };
+        let first = parser.tokens.peek()?;
+        let json = parser.value(first, 0)?;
+        parser.tokens.finish().map(|()| json)
+    }
+
     #[inline(always)]
     fn value(&mut self, start: Peek, depth: usize) -> JiterResult<Json> {
         match start {
-            _ if depth > DEEPEST => self.skip(start).map(|()| Json::Null),
+            _ if depth > self.deepest => self.skip(start).map(|()| Json::Null),
             Peek::String => Ok(Json::Text(self.tokens.known_str()?.into())),
-            Peek::Object => self.map(depth),
+            Peek::Object => self.map(depth).map(Json::Map),
             Peek::Array => self.list(depth),
             Peek::Null => self.tokens.known_null().map(|()| Json::Null),
             Peek::True | Peek::False => self.tokens.known_bool(start).map(Json::Bool),
@@ -48,16 +61,29 @@ impl Parser<'_> {
         Ok(Json::List(self.items.split_off(first).into_boxed_slice()))
     }
 
-    fn map(&mut self, depth: usize) -> JiterResult<Json> {
+    fn map(&mut self, depth: usize) -> JiterResult<Map> {
         let first = self.members.len();
-        let mut next = self.tokens.known_object()?.map(Text::from);
+        let mut next = self.tokens.known_object()?;
         while let Some(key) = next {
-            let start = self.tokens.peek()?;
-            let value = self.value(start, depth + 1)?;
-            self.members.push((key, value));
-            next = self.tokens.next_key()?.map(Text::from);
+            let key = Text::from(key);
+            match self.tokens.peek()? {
+                // Most values are texts and maps. Built straight into the stack, they are spared two slow copies.
+                Peek::String if depth < self.deepest => {
+                    let text = self.tokens.known_str()?;
+                    self.members.extend(once_with(|| (key, Json::Text(text.into()))));
+                }
+                Peek::Object if depth < self.deepest => {
+                    let map = self.map(depth + 1)?;
+                    self.members.extend(once_with(|| (key, Json::Map(map))));
+                }
+                start => {
+                    let value = self.value(start, depth + 1)?;
+                    self.members.push((key, value));
+                }
+            }
+            next = self.tokens.next_key()?;
         }
-        Ok(Json::Map(Map::new(self.members.split_off(first))))
+        Ok(Map::from_top_of(&mut self.members, first))
     }
 
     /// Passes over a value of any depth. jiter's own `known_skip` gives up at 200 levels.

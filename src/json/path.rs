@@ -38,11 +38,14 @@ impl Path {
 
     /// The RFC 6901 form: `/spec/containers/0/image`.
     pub fn pointer(&self) -> String {
-        let mut pointer = String::new();
+        let mut pointer = String::with_capacity(64);
         for step in &self.0 {
             pointer.push('/');
             match step {
-                Step::Key(key) => pointer.push_str(&key.replace('~', "~0").replace('/', "~1")),
+                Step::Key(key) if key.contains(['~', '/']) => {
+                    pointer.push_str(&key.replace('~', "~0").replace('/', "~1"))
+                }
+                Step::Key(key) => pointer.push_str(key),
                 Step::Index(index) => pointer.push_str(&index.to_string()),
             }
         }

@@ -1,6 +1,6 @@
 //! The ConfigMaps and Secrets without which the kubelet will not start a Pod.
 
-use foldhash::{HashSet, HashSetExt};
+use std::collections::BTreeSet;
 
 use super::{Container, Kind, Object, PodLike, kind};
 use crate::json::At;
@@ -26,12 +26,12 @@ impl<'a> ConfigUse<'a> {
     /// Leaves out the volumes that the kubelet never sets up.
     pub fn each(object: &'a Object, mut visit: impl FnMut(Self)) {
         let Some(pod) = object.pod() else { return };
-        let mut mounted: Option<HashSet<&str>> = None;
+        let mut mounted: Option<Vec<&str>> = None;
         for volume in pod.volumes() {
             let volume_name = volume.get("name").text();
             each_in_volume(volume, &mut |kind, source, name_field| {
                 if let Some(found) = Self::required(kind, source, name_field, ConfigReader::Volume(volume_name))
-                    && mounted.get_or_insert_with(|| mounted_volumes(object, &pod)).contains(volume_name)
+                    && mounted.get_or_insert_with(|| mounted_volumes(object, &pod)).binary_search(&volume_name).is_ok()
                 {
                     visit(found);
                 }
@@ -81,11 +81,15 @@ fn each_in_volume<'a>(volume: At<'a>, visit: &mut impl FnMut(&'static Kind, At<'
     }
 }
 
-fn mounted_volumes<'a>(object: &'a Object, pod: &PodLike<'a>) -> HashSet<&'a str> {
-    let mounts = pod.containers().flat_map(|container| container.at.get("volumeMounts").items());
-    let mut names: HashSet<&str> = HashSet::with_capacity(pod.volumes().count());
-    names.extend(mounts.filter_map(|mount| mount.get("name").str()));
+/// Sorted.
+fn mounted_volumes<'a>(object: &'a Object, pod: &PodLike<'a>) -> Vec<&'a str> {
+    let mut names: Vec<&str> = Vec::new();
+    for container in pod.containers() {
+        names.extend(container.at.get("volumeMounts").items().filter_map(|mount| mount.get("name").str()));
+    }
+    names.sort_unstable();
     // A StatefulSet's claim template replaces the volume of its name.
-    object.claim_template_names().for_each(|name| _ = names.remove(name));
+    let replaced: BTreeSet<&str> = object.claim_template_names().collect();
+    names.retain(|name| !replaced.contains(name));
     names
 }

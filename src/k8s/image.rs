@@ -96,7 +96,9 @@ pub fn is_registry(registry: &str) -> bool {
 pub fn is_path_component(part: &str) -> bool {
     let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit();
     let is_separator = |run: &str| matches!(run, "." | "_" | "__") || run.chars().all(|c| c == '-');
-    part.starts_with(is_plain) && part.ends_with(is_plain) && part.split(is_plain).all(is_separator)
+    part.starts_with(is_plain)
+        && part.ends_with(is_plain)
+        && (consists_of(part, |c| is_plain(c) || c == '-') || part.split(is_plain).all(is_separator))
 }
 
 fn is_tag(tag: &str) -> bool {
@@ -111,8 +113,9 @@ fn is_digest(digest: &str) -> bool {
     })
 }
 
+/// `is_allowed` must allow only ASCII.
 fn consists_of(text: &str, is_allowed: impl Fn(char) -> bool) -> bool {
-    !text.is_empty() && text.chars().all(is_allowed)
+    !text.is_empty() && text.bytes().map(char::from).all(is_allowed)
 }
 
 #[cfg(test)]

@@ -78,6 +78,11 @@ impl Object {
         Self { json, kind: self.kind, namespace: self.namespace.clone() }
     }
 
+    /// See [`Json::share`].
+    pub fn share(&self) -> Self {
+        self.with_json(self.json.share())
+    }
+
     pub fn into_json(self) -> Json {
         self.json
     }

@@ -31,6 +31,23 @@ impl Quantity {
 
     /// Values beyond about 10^29 saturate.
     pub fn parse(text: &str) -> Option<Self> {
+        Self::parse_usual(text).or_else(|| Self::parse_any(text))
+    }
+
+    /// A small whole number with a common suffix, as nearly all are. These need no long multiplication.
+    fn parse_usual(text: &str) -> Option<Self> {
+        let (digits, suffix) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+        let scale: i128 = match suffix {
+            "m" => NANO / 1000,
+            "" => NANO,
+            "Mi" => NANO << 20,
+            "Gi" => NANO << 30,
+            _ => return None,
+        };
+        Some(Self(i128::from(digits.parse::<u32>().ok()?) * scale))
+    }
+
+    fn parse_any(text: &str) -> Option<Self> {
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         let number_end = unsigned.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(unsigned.len());
         let (number, suffix) = unsigned.split_at(number_end);
@@ -117,6 +134,15 @@ impl Add for Quantity {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_usual_forms_read_as_any_other_does() {
+        for digits in ["0", "007", "512", "4294967295"] {
+            for text in ["m", "", "Mi", "Gi"].map(|suffix| format!("{digits}{suffix}")) {
+                assert_eq!(Quantity::parse_usual(&text).unwrap(), Quantity::parse_any(&text).unwrap(), "{text}");
+            }
+        }
+    }
 
     fn parsed(text: &str) -> Quantity {
         Quantity::parse(text).unwrap()

@@ -148,7 +148,7 @@ impl<'a> Subject<'a> {
             false => self.object.json(),
         };
         match self.is_template {
-            true => self.templates[0].get_or_init(|| template_as_pod(&self.object.with_json(whole.clone()))),
+            true => self.templates[0].get_or_init(|| template_as_pod(&self.object.with_json(whole.share()))),
             false => whole,
         }
     }

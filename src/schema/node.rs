@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use crate::json::{Json, Text};
+use crate::json::{Json, Text, key_order};
 use crate::k8s::Release;
 
 /// A position in [`Document::nodes`]. Nodes refer to each other by it, since a type may contain itself.
@@ -147,7 +147,7 @@ impl<'a> Schema<'a> {
     }
 
     pub fn field(self, name: &str) -> Option<(&'a Field, Schema<'a>)> {
-        let position = self.node.fields.binary_search_by(|field| field.name.as_str().cmp(name)).ok()?;
+        let position = self.node.fields.binary_search_by(|field| key_order(&field.name, name)).ok()?;
         let field = &self.node.fields[position];
         Some((field, self.document.schema(field.schema)))
     }

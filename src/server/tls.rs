@@ -7,12 +7,16 @@ use std::sync::Arc;
 use arc_swap::ArcSwap;
 use rustls::ServerConfig;
 use rustls::server::WebPkiClientVerifier;
+use tokio::io::BufReader;
 use tokio::net::TcpStream;
 use tokio_rustls::TlsAcceptor;
 use tokio_rustls::server::TlsStream;
 
 use super::Error;
 use crate::certs::{self, Identity};
+
+/// rustls reads 4 KiB at a time, which would take several system calls for each review.
+const SOCKET_BUFFER: usize = 16 << 10;
 
 /// The clients that may ask for reviews.
 #[derive(Clone)]
@@ -43,7 +47,11 @@ impl Tls {
         Ok(())
     }
 
-    pub async fn accept(&self, socket: TcpStream) -> io::Result<(TlsStream<TcpStream>, Option<UnauthenticatedClient>)> {
+    pub async fn accept(
+        &self,
+        socket: TcpStream,
+    ) -> io::Result<(TlsStream<BufReader<TcpStream>>, Option<UnauthenticatedClient>)> {
+        let socket = BufReader::with_capacity(SOCKET_BUFFER, socket);
         let stream = TlsAcceptor::from(self.config.load_full()).accept(socket).await?;
         let known = self.clients.as_ref().is_none_or(|clients| {
             stream.get_ref().1.peer_certificates().and_then(<[_]>::first).is_some_and(|verified| {

@@ -89,9 +89,11 @@ pub fn parse_each(file: &Arc<SourceFile>) -> Vec<Result<Document, SourceError>> 
 /// What lies between the `---` and `...` lines.
 fn sections(text: &str) -> Vec<Range<usize>> {
     let mut sections = Vec::new();
-    let (mut start, mut offset) = (0, 0);
+    let mut start = 0;
     let line_end = line_end_of(text);
-    for line in text.split_inclusive(line_end) {
+    let line_starts = [0].into_iter().chain(memchr::memchr_iter(line_end as u8, text.as_bytes()).map(|end| end + 1));
+    for offset in line_starts.filter(|offset| text[*offset..].starts_with(['-', '.', '\u{feff}'])) {
+        let line = text[offset..].split_inclusive(line_end).next().unwrap_or_default();
         // Files that were joined with `cat` keep their byte order marks.
         if let Some(rest) = line.trim_start_matches('\u{feff}').strip_prefix("---") {
             let bare = rest.trim().is_empty() || rest.trim_start().starts_with('#');
@@ -100,10 +102,9 @@ fn sections(text: &str) -> Vec<Range<usize>> {
                 start = if bare { offset + line.len() } else { offset };
             }
         }
-        offset += line.len();
         if line.starts_with("...") && line.trim_end() == "..." {
-            sections.push(start..offset - line.len());
-            start = offset;
+            sections.push(start..offset);
+            start = offset + line.len();
         }
     }
     sections.push(start..text.len());

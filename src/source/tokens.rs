@@ -62,7 +62,9 @@ pub fn yaml<'a>(text: &'a str, original: &'a str, base: usize) -> impl Iterator<
                 };
                 let written = text.get(span.start - base..span.end - base).unwrap_or_default();
                 let value = match original.get(span.start - base..span.end - base) {
-                    Some(original) if original != written => restore_value(value, style, original),
+                    Some(original) if !std::ptr::eq(original, written) && original != written => {
+                        restore_value(value, style, original)
+                    }
                     _ => value,
                 };
                 span.end = span.start + scalar_length(written, &value, style);

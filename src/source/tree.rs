@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::layout::{Node, Style};
 use super::tokens::{MAX_DEPTH, Shape, SyntaxError, Token, too_deep};
-use crate::json::{Json, Map, Text};
+use crate::json::{Json, Map, Text, key_order};
 
 /// The limit for one object, or one item of a List. It is over twice what fits in etcd's largest object.
 const MAX_VALUES: usize = 1_000_000;
@@ -77,7 +77,21 @@ impl<Tokens: Iterator<Item = Result<Token, SyntaxError>>> Builder<Tokens> {
         self.tokens.next().unwrap_or_else(|| Err(SyntaxError(within, "what starts here never ends".into())))
     }
 
+    /// Most values are scalars without an anchor, and need none of the bookkeeping of [`Self::any_value`].
+    #[inline(always)]
     fn value(&mut self, token: Token, depth: usize) -> Result<(Json, Node), SyntaxError> {
+        let Token { shape: Shape::Scalar(json), style, anchor: 0, span } = token else {
+            return self.any_value(token, depth);
+        };
+        self.usage.values += 1;
+        self.usage.written += VALUE_WEIGHT + span.len();
+        self.usage.deepest = self.usage.deepest.max(depth);
+        self.check_limits(span.start)?;
+        let span = span.into();
+        Ok((json, Node { style, head: span, value: span, ..Node::default() }))
+    }
+
+    fn any_value(&mut self, token: Token, depth: usize) -> Result<(Json, Node), SyntaxError> {
         let Token { shape, style, anchor, span } = token;
         let start = span.start;
         let weight_before = self.usage.written + self.usage.aliased;
@@ -98,12 +112,14 @@ impl<Tokens: Iterator<Item = Result<Token, SyntaxError>>> Builder<Tokens> {
             Shape::Map => self.map(start, depth)?,
             Shape::End => return Err(SyntaxError(start, "a value is missing".into())),
         };
-        node.children = self.nodes.drain(first_child..).collect();
+        if self.nodes.len() > first_child {
+            node.children = self.nodes.split_off(first_child).into();
+        }
         if style == Style::Block {
             end = node.children.last().map_or(start, |last| last.value.end());
         }
         if node.is_map {
-            node.children.sort_by(|a, b| a.key.cmp(&b.key));
+            node.children.sort_by(|a, b| key_order(&a.key, &b.key));
         }
         node.value = (start..end).into();
         node.head = node.value;
@@ -148,7 +164,7 @@ impl<Tokens: Iterator<Item = Result<Token, SyntaxError>>> Builder<Tokens> {
         loop {
             let token = self.token(start)?;
             if let Shape::End = token.shape {
-                return Ok((Json::List(self.items.drain(first..).collect()), token.span.end));
+                return Ok((Json::List(self.items.split_off(first).into()), token.span.end));
             }
             if depth == 1 && self.in_list_items && matches!(token.shape, Shape::Map) {
                 self.usage.values = 0;
@@ -164,7 +180,7 @@ impl<Tokens: Iterator<Item = Result<Token, SyntaxError>>> Builder<Tokens> {
         loop {
             let token = self.token(start)?;
             if let Shape::End = token.shape {
-                return Ok((Json::Map(Map::new(self.members.drain(first..).collect())), token.span.end));
+                return Ok((Json::Map(Map::from_top_of(&mut self.members, first)), token.span.end));
             }
             let (key, key_node) = self.value(token, depth + 1)?;
             let head = key_node.value;

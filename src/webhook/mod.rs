@@ -118,7 +118,7 @@ impl Reviewer {
             if !self.dry_run && verdict.findings.iter().any(is_denial) {
                 verdict.findings.retain(|finding| finding.repair.is_none());
             } else if !self.dry_run && !verdict.findings.is_empty() {
-                patch = verdict.repair(&mut request.object.json().clone());
+                patch = verdict.repair(&mut request.object.json().share());
             }
         }
         let outcome = outcome::Outcome::of(config, phase, self.dry_run, request, &verdict);

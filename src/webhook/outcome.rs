@@ -10,7 +10,7 @@ use crate::k8s::Request;
 use crate::report::pod_security::{
     BrokenControls, HOW_TO_MEET_CONTROLS, NODE_AGENT_BY_EXCEPTION, NODE_AGENT_BY_LABEL, level_of,
 };
-use crate::wording::{is_unprintable, listed, with_fix};
+use crate::wording::{is_plain, is_unprintable, listed, with_fix};
 
 /// Past about 4096 characters in all, the API server cuts every warning to 256. Some room is left
 /// for its own warnings and the other phase's.
@@ -254,6 +254,9 @@ fn distinct<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
 /// Messages quote users' text. The API server drops a warning that holds a control character,
 /// and a terminal would act on one.
 fn one_line(text: &str) -> String {
+    if text.len() <= LONGEST_LINE && is_plain(text) {
+        return text.into();
+    }
     let mut characters = text.chars().map(|c| if is_unprintable(c) { ' ' } else { c });
     let mut line: String = characters.by_ref().take(LONGEST_LINE).collect();
     if characters.next().is_some() {

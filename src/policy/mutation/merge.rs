@@ -1,5 +1,7 @@
 //! `patchType: ApplyConfiguration`: merges a partial object into an object, as server-side apply does.
 
+use std::fmt::Write;
+
 use foldhash::{HashMap, HashSet};
 
 use super::Failure;
@@ -40,23 +42,22 @@ impl Merge {
                 }
             }
             // Null adds nothing to a map or list that is merged. It does clear a scalar.
-            (Json::Null, Json::Map(_) | Json::List(_)) => Ok(live.clone()),
+            (Json::Null, Json::Map(_) | Json::List(_)) => Ok(live.share()),
             _ => Ok(patch.clone()),
         }
     }
 
     fn members(self, live: &Map, patch: &Map, schema: Option<Schema<'_>>, path: &Path) -> Result<Json, Failure> {
-        let mut members = Vec::with_capacity(live.members().len() + patch.members().len());
-        members.extend(live.members().iter().filter(|(key, _)| patch.get(key).is_none()).cloned());
+        let mut changed = Vec::with_capacity(patch.members().len());
         for (key, value) in patch.members() {
             let of_member = match key.as_str() {
                 "metadata" if path.0.is_empty() => Some(built_in::metadata()),
                 _ => schema.and_then(|schema| schema.member(key)),
             };
             let merged = self.value(live.get(key).unwrap_or(&Json::Null), value, of_member, &path.key(key))?;
-            members.push((key.clone(), merged));
+            changed.push((key.clone(), merged));
         }
-        Ok(Json::Map(Map::new(members)))
+        Ok(Json::Map(live.with(changed)))
     }
 
     /// The items that both lists have come in the patch's order. An item that only the object has keeps its place.
@@ -79,7 +80,7 @@ impl Merge {
         for (key, item) in patch_keys.iter().zip(patch) {
             let next_shared = shared.peek().copied();
             while let Some((passed, kept)) = remaining.next_if(|(key, _)| Some(*key) != next_shared) {
-                merged.extend((!in_patch.contains(passed)).then(|| kept.clone()));
+                merged.extend((!in_patch.contains(passed)).then(|| kept.share()));
             }
             let old = by_key.get(key).copied().unwrap_or(&Json::Null);
             merged.push(self.value(old, item, schema.items(), &path.index(merged.len()))?);
@@ -87,7 +88,7 @@ impl Merge {
                 remaining.next();
             }
         }
-        merged.extend(remaining.filter(|(key, _)| !in_patch.contains(key)).map(|(_, kept)| kept.clone()));
+        merged.extend(remaining.filter(|(key, _)| !in_patch.contains(key)).map(|(_, kept)| kept.share()));
         Ok(Json::List(merged.into()))
     }
 }
@@ -101,7 +102,7 @@ fn key_of(item: &Json, list: Schema<'_>, path: &Path) -> Result<String, Failure>
         let Some(value) = At::new(item).get(field).value().or_else(default) else {
             return Err(Failure::Invalid(format!(".{path}: an item omits the key field \"{field}\"")));
         };
-        key += &format!("{value},");
+        _ = write!(key, "{value},");
     }
     Ok(key)
 }

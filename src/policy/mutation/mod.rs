@@ -164,7 +164,7 @@ fn with_change(written: &Object, is_template: bool, before: &Json, after: &Json)
     let Some(template) = written.pod_template().filter(|_| is_template) else {
         return written.with_json(carry_over(before, after, written.json()));
     };
-    let mut json = written.json().clone();
+    let mut json = written.json().share();
     let path = locate_all(written.json(), &[template]).pop().unwrap_or_default();
     Edit::Set(path, carry_over(before, after, template.value().unwrap_or(&Json::Null))).apply(&mut json);
     written.with_json(json)

@@ -51,7 +51,7 @@ pub fn apply(document: &Json, operations: &Json) -> Result<Option<Json>, String>
     if base.0.is_empty() {
         return Ok(Some(patched.into()));
     }
-    let mut whole = document.clone();
+    let mut whole = document.share();
     Edit::Set(base, patched.into()).apply(&mut whole);
     Ok(Some(whole))
 }

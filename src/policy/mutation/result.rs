@@ -5,7 +5,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
 use super::Failure;
-use crate::json::{At, Json, Path};
+use crate::json::{At, Json, Map, Path};
 use crate::k8s::Quantity;
 use crate::schema::{Schema, Type, built_in};
 use crate::wording::did_you_mean;
@@ -31,7 +31,10 @@ pub fn check(before: &Json, after: &Json, schema: Option<Schema<'_>>) -> Result<
 }
 
 fn changed_members<'a>(old: At<'a>, new: At<'a>) -> impl Iterator<Item = (&'a str, At<'a>, At<'a>)> {
-    new.members().map(move |(key, new)| (key, old.get(key), new)).filter(|(_, old, new)| old.value() != new.value())
+    static EMPTY: Map = Map::EMPTY;
+    let [old, new] = [old, new].map(|at| if let Some(Json::Map(map)) = at.value() { map } else { &EMPTY });
+    let members = new.beside(old).map(|(key, new, old)| (key, old.unwrap_or(&Json::Null), new));
+    members.filter(|(_, old, new)| old != new).map(|(key, old, new)| (key, At::new(old), At::new(new)))
 }
 
 fn check_member(old: At<'_>, (key, new): (&str, At<'_>), owner: Schema<'_>, path: &Path) -> Result<(), Failure> {

@@ -4,6 +4,10 @@ use crate::json::{At, Json};
 
 /// Whether the text holds a variable (`${A}`, `$A`, `$(A)`, `{{ a }}`, `<path:a>`) or is encrypted by SOPS.
 pub fn may_change(text: &str) -> bool {
+    // It is asked of nearly every key and value, and nearly none has any of these.
+    if !text.bytes().any(|byte| matches!(byte, b'$' | b'{' | b'[' | b'<')) {
+        return false;
+    }
     let starts_variable = |rest: &str| rest.starts_with(|next: char| next.is_ascii_uppercase() || "{(_".contains(next));
     text.split('$').skip(1).any(starts_variable) || text.contains("{{") || stands_for_any_type(text)
 }

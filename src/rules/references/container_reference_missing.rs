@@ -14,6 +14,7 @@ impl Rule for ContainerReferenceMissing {
         id: "container-reference-missing",
         group: Group::References,
         kinds: kind::WORKLOADS,
+        only_with: &["resourceFieldRef"],
         summary: "A `resourceFieldRef` names a container that the Pod does not have",
         why: "The API server does not compare the name. The Pod waits in CreateContainerConfigError, or for a volume in \
               ContainerCreating. The sidecars of Istio and Linkerd are taken to be there.",

@@ -13,6 +13,7 @@ impl Rule for GeneratedSecretKeyMissing {
         id: "generated-secret-key-missing",
         group: Group::ExternalSecrets,
         kinds: kind::WORKLOADS,
+        only_with: &["secret", "secretKeyRef"],
         needs: &[
             &external_secrets::EXTERNAL_SECRET,
             &external_secrets::CLUSTER_EXTERNAL_SECRET,

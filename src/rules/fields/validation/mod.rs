@@ -140,7 +140,7 @@ impl<'a> Validation<'a, '_> {
     }
 
     fn check_enum(&mut self, at: At<'a>, schema: Schema<'a>) {
-        let Some(text) = known(at).filter(|_| !schema.allowed.is_empty()) else { return };
+        let Some(text) = (!schema.allowed.is_empty()).then(|| known(at)).flatten() else { return };
         let allowed = || schema.node().allowed.iter().map(|value| At::new(value).text());
         let may_be_new =
             self.release > Some(built_in::newest_release()) && !allowed().any(|value| value.eq_ignore_ascii_case(text));
