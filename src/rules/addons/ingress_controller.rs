@@ -2,6 +2,7 @@
 
 use crate::cluster::digest::IngressClass;
 use crate::k8s::addons::ingress_nginx;
+use crate::k8s::addons::installation::INGRESS_NGINX;
 use crate::k8s::ingress;
 use crate::rules::prelude::*;
 
@@ -10,6 +11,11 @@ pub fn is_ingress_nginx(ingress: &Object, cx: &Context<'_>) -> Known<bool> {
     let uses = |prefix: &str| ingress.metadata().get("annotations").members().any(|(key, _)| key.starts_with(prefix));
     let looks_like_it = ingress::class(ingress).text() == "nginx" && uses(ingress_nginx::PREFIX) && !uses("nginx.org/");
     is_served_by("k8s.io/ingress-nginx", looks_like_it, ingress, cx)
+}
+
+/// Whether ingress-nginx serves it, and no such controller is known to read another prefix of annotations.
+pub fn reads_nginx_prefix(ingress: &Object, cx: &Context<'_>) -> Known<bool> {
+    Ok(is_ingress_nginx(ingress, cx)? && cx.cluster.installations(INGRESS_NGINX).next().is_none())
 }
 
 pub fn is_traefik(ingress: &Object, cx: &Context<'_>) -> Known<bool> {

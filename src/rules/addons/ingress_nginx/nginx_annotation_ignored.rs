@@ -1,7 +1,6 @@
 use crate::framework::Patterns;
 use crate::k8s::addons::ingress_nginx::{self, PREFIX};
-use crate::k8s::addons::installation::INGRESS_NGINX;
-use crate::rules::addons::ingress_controller::is_ingress_nginx;
+use crate::rules::addons::ingress_controller::reads_nginx_prefix;
 use crate::rules::prelude::*;
 
 /// Other controllers' prefixes, and common misspellings of the right one.
@@ -59,7 +58,7 @@ spec:
             if matches!(mistake, Mistake::StandsFor(right) if is_set(right)) {
                 continue;
             }
-            if !is_ingress_nginx(object, cx)? || cx.cluster.installations(INGRESS_NGINX).next().is_some() {
+            if !reads_nginx_prefix(object, cx)? {
                 return Ok(());
             }
             let start = format!("ingress-nginx does not read `{key}`");

@@ -1,8 +1,7 @@
 use std::net::IpAddr;
 
 use crate::k8s::addons::ingress_nginx::PREFIX;
-use crate::k8s::addons::installation::INGRESS_NGINX;
-use crate::rules::addons::ingress_controller::is_ingress_nginx;
+use crate::rules::addons::ingress_controller::reads_nginx_prefix;
 use crate::rules::fields::placeholder::known;
 use crate::rules::prelude::*;
 
@@ -40,7 +39,7 @@ spec:
         for (key, at) in object.metadata().get("annotations").members() {
             let (Some((PREFIX, name)), Some(value)) = (key.split_once('/'), known(at)) else { continue };
             let Some(message) = fault(name, value) else { continue };
-            if !is_ingress_nginx(object, cx)? || cx.cluster.installations(INGRESS_NGINX).next().is_some() {
+            if !reads_nginx_prefix(object, cx)? {
                 return Ok(());
             }
             out.report(at, message);
