@@ -266,3 +266,20 @@ fn credentials<'a>(reference: &'static Reference, gateway: &'a Object, visit: &m
         }
     });
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn gateways_times_hosts_times_paths_give_a_bounded_number_of_keys() {
+        let names = |prefix: &str| Vec::from_iter((0..2000).map(|n| format!("{prefix}{n}")));
+        let conditions = Vec::from_iter(names("/").iter().map(|path| json!({"uri": {"exact": path}})));
+        let spec = json!({"gateways": names("edge-"), "hosts": names("shop.example"), "http": [{"match": conditions}]});
+        let service = Object::with_kind(json!({"spec": spec}).into(), &VIRTUAL_SERVICE, "shop");
+        let keys = gateway_paths(&service);
+        assert_eq!((keys.len(), keys[0].1.as_str()), (256, "shop/edge-0 shop.example0 exact /0"));
+    }
+}

@@ -105,3 +105,21 @@ fn is_set_by_provider(key: &str) -> bool {
     let domain = key.split_once('/').map_or("", |(domain, _)| domain);
     DOMAINS.contains(&domain) || domain.starts_with("topology.") || domain.starts_with("karpenter.")
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_pod_that_asks_for_too_many_values_is_taken_to_fit() {
+        let pool = Object::with_kind(json!({"metadata": {"name": "general"}}).into(), &NODE_POOL, "");
+        let asking_for = |count: usize| {
+            let labels = (0..count).map(|n| Requirement::equality(&format!("example.com/label-{n}"), "yes"));
+            obstacle(&pool, &Placement { node_selector: Selector(labels.collect()), ..Placement::default() })
+        };
+        assert!(matches!(asking_for(MOST_VALUES), Some(Obstacle::Undefined(_))));
+        assert!(asking_for(MOST_VALUES + 1).is_none());
+    }
+}

@@ -91,3 +91,18 @@ fn mounts_beyond_the_cap_count_as_unchecked() {
     assert_eq!(report["findings"].as_array().unwrap().len(), 256);
     assert_eq!(report["unchecked"][0]["rule"], "subpath-missing");
 }
+
+#[test]
+fn backends_beyond_the_cap_count_as_unchecked() {
+    let ports = json!([{"containerPort": 80}]);
+    let template = json!({"metadata": {"labels": {"app": "a"}}, "spec": {"containers": [{"ports": ports}]}});
+    let service = object("v1", "Service", json!({"selector": {"app": "a"}, "ports": [{"port": 80}]}));
+    let backend =
+        |n| json!({"service": {"name": if n == 1 { "a".into() } else { format!("a-{n}") }, "port": {"number": 80}}});
+    let paths = list(|n| json!({"path": format!("/{n}"), "backend": backend(n)}));
+    let ingress = object("networking.k8s.io/v1", "Ingress", json!({"rules": [{"http": {"paths": paths}}]}));
+    let policy = object("networking.k8s.io/v1", "NetworkPolicy", json!({"podSelector": {}}));
+    let report = report_on("network-policy-blocks-ingress", template, &[service, ingress, policy]);
+    assert_eq!(report["findings"][0]["rule"], "network-policy-blocks-ingress");
+    assert_eq!(report["unchecked"][0]["rule"], "network-policy-blocks-ingress");
+}
