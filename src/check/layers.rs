@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::cluster::{Assumed, Entry, Event, Index, ObjectKey};
+use crate::json::Text;
 
 pub struct Layers {
     pub index: Index,
@@ -26,7 +27,7 @@ impl Layers {
     pub fn put(&mut self, entry: &Arc<Entry>) {
         let replaced = self.index.shared(entry.kind, &entry.namespace, &entry.name);
         if !replaced.as_ref().is_some_and(|replaced| Arc::ptr_eq(replaced, entry)) {
-            self.replaced.push(((entry.kind, entry.namespace.clone(), entry.name.clone()), replaced));
+            self.replaced.push(((entry.kind, Text::clone(&entry.namespace), entry.name.clone()), replaced));
             self.index.insert(entry.clone());
         }
     }
@@ -40,8 +41,8 @@ impl Layers {
 
     /// Takes out an object that is not installed with those that are being judged. Another may take its place there.
     pub fn hide(&mut self, entry: &Entry) {
-        self.take_out((entry.kind, entry.namespace.clone(), entry.name.clone()));
-        self.index.assumed.open.insert((Some(entry.kind), entry.namespace.clone()));
+        self.take_out((entry.kind, Text::clone(&entry.namespace), entry.name.clone()));
+        self.index.assumed.open.insert((Some(entry.kind), Text::clone(&entry.namespace)));
     }
 
     pub fn go_back_to(&mut self, mark: Mark) {

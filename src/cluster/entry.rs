@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::digest::{self, AnyDigest};
 use super::shared::{Pool, share_labels};
-use super::{manifest, relations};
+use super::{Packed, manifest, relations};
 use crate::json::{Json, Text};
 use crate::k8s::{Hook, Kind, Labels, Object, ObjectId, Owner, Uid, defaults};
 
@@ -19,9 +19,10 @@ pub struct Retained {
     pub manifests: bool,
 }
 
+/// Keep it within 96 bytes: there can be a quarter of a million.
 pub struct Entry {
     pub kind: &'static Kind,
-    pub namespace: Text,
+    pub namespace: Arc<Text>,
     pub name: Text,
     pub uid: Uid,
     pub labels: Labels,
@@ -35,21 +36,22 @@ pub struct Entry {
 }
 
 struct Extras {
-    whole: Option<Json>,
-    manifest: Option<Box<str>>,
+    whole: Option<Box<Json>>,
+    manifest: Option<Packed>,
     relation_keys: Box<[u64]>,
     hook: Option<Box<Hook>>,
 }
 
 impl Entry {
     pub fn of(object: &Object, retained: &Retained) -> Self {
+        static NAMESPACES: Pool<Text> = Pool::new();
         static OWNERS: Pool<Owner> = Pool::new();
         let controller = object.controller().map(|owner| OWNERS.share(owner));
         let is_managed = controller.as_ref().is_some_and(|owner| owner.workload_kind().is_some());
         let keeps_manifest = retained.manifests && !is_managed && manifest::can_be_broken(object);
         let extras = Extras {
-            whole: retained.whole.contains(&object.kind()).then(|| defaults::as_stored(object)),
-            manifest: keeps_manifest.then(|| manifest::shorten(object)),
+            whole: retained.whole.contains(&object.kind()).then(|| Box::new(defaults::as_stored(object))),
+            manifest: keeps_manifest.then(|| Packed::new(&manifest::shorten(object), object.kind())),
             relation_keys: relations::keys_of(object, is_managed, keeps_manifest),
             hook: Hook::of(object).map(Box::new),
         };
@@ -57,7 +59,7 @@ impl Entry {
             extras.whole.is_some() || extras.hook.is_some() || keeps_manifest || !extras.relation_keys.is_empty();
         Self {
             kind: object.kind(),
-            namespace: object.namespace().into(),
+            namespace: NAMESPACES.share(Text::from(object.namespace())),
             name: object.name().into(),
             uid: object.uid(),
             labels: share_labels(object.labels()),
@@ -71,12 +73,12 @@ impl Entry {
 
     /// Only for the kinds in [`Retained::whole`].
     pub fn whole(&self) -> Option<&Json> {
-        self.extras.as_ref()?.whole.as_ref()
+        self.extras.as_ref()?.whole.as_deref()
     }
 
     /// The object as far as rules read it. Only with [`Retained::manifests`], and only for what a change could break.
     pub fn manifest(&self) -> Option<Object> {
-        let json = serde_json::from_str(self.extras.as_ref()?.manifest.as_deref()?).ok()?;
+        let json = self.extras.as_ref()?.manifest.as_ref()?.unpack();
         Some(Object::with_kind(json, self.kind, &self.namespace))
     }
 
@@ -99,7 +101,7 @@ impl Entry {
 
     /// Whether this is the stored copy of that object. Conflict rules skip it.
     pub fn is(&self, object: &Object) -> bool {
-        self.kind == object.kind() && self.namespace == object.namespace() && self.name == object.name()
+        self.kind == object.kind() && *self.namespace == object.namespace() && self.name == object.name()
     }
 
     /// Whether a workload's controller made it from that workload's template.

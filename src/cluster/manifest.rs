@@ -26,8 +26,7 @@ pub(super) fn can_be_broken(object: &Object) -> bool {
     object.kind().depends_on_others() && !object.has_finished() && !object.is_being_deleted()
 }
 
-/// JSON text takes a fifth of the memory of a tree, and is parsed only for the few objects that a change touches.
-pub(super) fn shorten(object: &Object) -> Box<str> {
+pub(super) fn shorten(object: &Object) -> Json {
     let mut json = match object.kind().is_custom() {
         true => with_fields(object, object.kind().kept_fields),
         false => with_fields(
@@ -38,7 +37,7 @@ pub(super) fn shorten(object: &Object) -> Box<str> {
     if let Some(keys) = object.kind().pod_template {
         drop_container_settings(&mut json, keys);
     }
-    json.to_string().into()
+    json
 }
 
 /// The object's identity, labels, owners and short annotations, and the fields at these dotted paths.
@@ -55,7 +54,7 @@ pub(super) fn with_fields(object: &Object, paths: &[&str]) -> Json {
     let mut kept = Json::Null;
     for path in ALWAYS.iter().chain(paths) {
         if let Some(value) = path.split('.').fold(object.root(), At::get).value() {
-            set(&mut kept, &mut path.split('.'), value.clone());
+            set(&mut kept, &mut path.split('.'), value.share());
         }
     }
     let annotations = object.metadata().get("annotations").members();
@@ -86,12 +85,10 @@ pub(super) fn drop_container_settings(json: &mut Json, template: &[&str]) {
         let Some(Json::List(containers)) = member(spec, list) else { continue };
         for container in containers {
             let Json::Map(container) = container else { continue };
-            for field in UNREAD_CONTAINER_FIELDS {
-                container.remove(field);
-            }
+            container.retain(|key| !UNREAD_CONTAINER_FIELDS.contains(&key));
             if let Some(Json::List(variables)) = container.get_mut("env") {
                 let referring = variables.iter().filter(|variable| At::new(variable).get("valueFrom").exists());
-                *variables = referring.cloned().collect();
+                *variables = referring.map(Json::share).collect();
             }
         }
     }

@@ -26,9 +26,9 @@ struct Written {
 impl Patch {
     pub fn write(entry: impl Into<Arc<Entry>>) -> Self {
         let entry: Arc<Entry> = entry.into();
-        let mut keys = Vec::new();
+        let mut keys = vec![Key::All.hashed()];
         keys_of(&entry, |key| keys.push(key));
-        let (kind, namespace, name) = (entry.kind, entry.namespace.clone(), entry.name.clone());
+        let (kind, namespace, name) = (entry.kind, Text::clone(&entry.namespace), entry.name.clone());
         Self { kind, namespace, name, written: Some(Arc::new(Written { entry, keys: keys.into() })) }
     }
 
@@ -79,7 +79,7 @@ impl<'a> Overlay<'a> {
         let written = patches.iter().filter_map(|patch| patch.written.as_deref());
         let added: Vec<&'a Entry> =
             written.filter(|written| written.keys.contains(&key)).map(|written| &*written.entry).collect();
-        let place = |entry: &'a Entry| (&entry.namespace, &entry.name);
+        let place = |entry: &'a Entry| (&*entry.namespace, &entry.name);
         let is_patched = move |entry: &'a Entry| {
             patches.binary_search_by_key(&place(entry), |patch| (&patch.namespace, &patch.name)).is_ok()
         };

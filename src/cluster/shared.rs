@@ -7,8 +7,7 @@ use std::sync::{Arc, LazyLock};
 use foldhash::HashSet;
 use parking_lot::Mutex;
 
-use crate::json::Text;
-use crate::k8s::Labels;
+use crate::k8s::{Label, LabelSet, Labels};
 
 pub struct Pool<T: ?Sized>(LazyLock<Mutex<Values<T>>>);
 
@@ -21,6 +20,10 @@ struct Values<T: ?Sized> {
 impl<T: ?Sized + Hash + Eq> Pool<T> {
     pub const fn new() -> Self {
         Self(LazyLock::new(|| Mutex::new(Values { set: HashSet::default(), sweep_at: 0 })))
+    }
+
+    fn known(&self, value: &T) -> Option<Arc<T>> {
+        self.0.lock().set.get(value).cloned()
     }
 
     pub fn share(&self, value: impl Into<Arc<T>>) -> Arc<T> {
@@ -38,9 +41,19 @@ impl<T: ?Sized + Hash + Eq> Pool<T> {
     }
 }
 
+/// Shares the whole set, or else its common part, or else each label.
 pub fn share_labels(labels: Labels) -> Labels {
-    static POOL: Pool<[(Text, Text)]> = Pool::new();
-    Labels(POOL.share(labels.0))
+    static SETS: Pool<LabelSet> = Pool::new();
+    static COMMON_PARTS: Pool<[Arc<Label>]> = Pool::new();
+    static LABELS: Pool<Label> = Pool::new();
+    if let Some(known) = SETS.known(&labels.0) {
+        return Labels(known);
+    }
+    let mut set = Arc::unwrap_or_clone(labels.0);
+    set.common = COMMON_PARTS.known(&set.common).unwrap_or_else(|| {
+        COMMON_PARTS.share(Arc::from_iter(set.common.iter().map(|label| LABELS.share(label.clone()))))
+    });
+    Labels(SETS.share(set))
 }
 
 #[cfg(test)]

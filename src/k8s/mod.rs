@@ -48,7 +48,7 @@ pub use config_use::{ConfigReader, ConfigUse};
 pub use hook::Hook;
 pub use int_or_percent::{IntOrPercent, Rounding};
 pub use kind::Kind;
-pub use labels::Labels;
+pub use labels::{Label, LabelSet, Labels};
 pub use limit_range::{Breach, LimitRangeSpec};
 pub use made_pod::pod_request;
 pub use names::NameForm;

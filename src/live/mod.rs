@@ -8,6 +8,7 @@ mod limiter;
 mod listing;
 mod openapi;
 mod own_object;
+mod prompt_release;
 mod raw;
 mod recent;
 mod version;

@@ -9,6 +9,7 @@ use parking_lot::RwLock;
 
 use super::client::{SILENCE_LIMIT, cause_of};
 use super::discovery::{self, Discovery};
+use super::prompt_release::PromptRelease;
 use super::raw::{api, why_unknown};
 use super::recent::RecentWrites;
 use crate::cluster::{Entry, Event, Index, Retained, WhyUnknown};
@@ -103,16 +104,19 @@ impl Watches {
         let page = if kind == &kind::POD { page_size(kind) } else { page_size(kind) / 2 };
         let config = watcher::Config::default().page_size(page).timeout(WATCH_SECONDS);
         let mut events = watcher(api(self.client.clone(), served, ""), config).boxed();
+        let mut listing: Option<PromptRelease> = None;
         loop {
             let (raw, is_deleted) = match events.next().await {
                 Some(Ok(watcher::Event::Apply(raw) | watcher::Event::InitApply(raw))) => (raw, false),
                 Some(Ok(watcher::Event::Delete(raw))) => (raw, true),
                 Some(Ok(watcher::Event::Init)) => {
+                    listing.get_or_insert_with(PromptRelease::begin);
                     self.apply(Event::ListStarted(kind)).await;
                     continue;
                 }
                 Some(Ok(watcher::Event::InitDone)) => {
                     self.apply(Event::ListDone(kind)).await;
+                    listing = None;
                     if std::mem::take(is_reported) {
                         tracing::info!(kind = kind.distinct_name(), "watch recovered");
                     }

@@ -113,7 +113,7 @@ impl<'a> View<'a> {
         customs.any(|custom| {
             custom.makes_pods_for(selector)
                 || custom.meta.kind != &argo_rollouts::ROLLOUT
-                    && !custom.pod_labels.0.is_empty()
+                    && !custom.pod_labels.is_empty()
                     && selector.matches(&custom.pod_labels)
         })
     }
@@ -176,6 +176,6 @@ impl<'a> Stored<'a, Custom> {
         let only_describes = has_applied
             || lists.iter().any(|kinds| kinds.contains(&kind))
             || endings.iter().any(|end| kind.name.ends_with(end));
-        !self.pod_labels.0.is_empty() && kind != &karpenter::NODE_POOL || !only_describes
+        !self.pod_labels.is_empty() && kind != &karpenter::NODE_POOL || !only_describes
     }
 }

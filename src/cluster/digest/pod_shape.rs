@@ -1,5 +1,8 @@
 //! What the Pods of one workload have in common, and so is kept once for all of them.
 
+use std::sync::Arc;
+
+use crate::cluster::shared::Pool;
 use crate::json::{At, Text};
 use crate::k8s::network_policy::has_own_resolver;
 use crate::k8s::{
@@ -17,7 +20,7 @@ pub struct PodShape {
     pub follows_pods: bool,
     /// Empty for none.
     pub runtime_class: Text,
-    pub pod_level: Requirements,
+    pub pod_level: Arc<Requirements>,
     pub quota_traits: QuotaTraits,
 }
 
@@ -26,9 +29,9 @@ pub struct ContainerShape {
     pub name: Text,
     pub role: ContainerRole,
     is_stub: bool,
-    pub ports: Box<[Port]>,
+    pub ports: Arc<[Port]>,
     /// As written: a template gets no defaults.
-    pub resources: Requirements,
+    pub resources: Arc<Requirements>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -45,7 +48,7 @@ impl PodShape {
     /// The ports of main containers and sidecars. The scheduler and Services ignore those of other init containers.
     pub fn lasting_ports(&self) -> impl Iterator<Item = &Port> + Clone {
         let lasting = self.containers.iter().filter(|container| container.role != ContainerRole::Init);
-        lasting.flat_map(|container| &container.ports)
+        lasting.flat_map(|container| &*container.ports)
     }
 
     pub fn host_ports(&self) -> impl Iterator<Item = &Port> {
@@ -63,7 +66,7 @@ impl PodShape {
             has_own_resolver: has_own_resolver(pod),
             follows_pods: follows_pods(pod),
             runtime_class: pod.spec.get("runtimeClassName").text().into(),
-            pod_level: Requirements::of(pod.spec.get("resources")),
+            pod_level: shared_requirements(pod.spec.get("resources")),
             quota_traits: QuotaTraits::of(pod),
         }
     }
@@ -74,10 +77,16 @@ impl PodShape {
             name: &container.name,
             role: container.role,
             is_stub: container.is_stub,
-            resources: container.resources.clone(),
+            resources: Requirements::clone(&container.resources),
         });
-        PodResources::new(containers.collect(), self.pod_level.clone())
+        PodResources::new(containers.collect(), Requirements::clone(&self.pod_level))
     }
+}
+
+/// A cluster has far fewer sizes of container than it has containers.
+fn shared_requirements(resources: At<'_>) -> Arc<Requirements> {
+    static POOL: Pool<Requirements> = Pool::new();
+    POOL.share(Requirements::of(resources))
 }
 
 fn probed_ports(container: Container<'_>) -> impl Iterator<Item = i64> {
@@ -106,12 +115,14 @@ fn configured_ports(container: Container<'_>) -> impl Iterator<Item = i64> {
 
 impl ContainerShape {
     fn of(container: Container<'_>, host_network: bool) -> Self {
+        static PORTS: Pool<[Port]> = Pool::new();
+        let ports = container.at.get("ports").items().map(|port| Port::of(port, host_network));
         Self {
             name: container.name().into(),
             role: container.role,
             is_stub: container.is_stub(),
-            ports: container.at.get("ports").items().map(|port| Port::of(port, host_network)).collect(),
-            resources: Requirements::of(container.at.get("resources")),
+            ports: PORTS.share(Arc::from_iter(ports)),
+            resources: shared_requirements(container.at.get("resources")),
         }
     }
 }

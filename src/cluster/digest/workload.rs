@@ -18,8 +18,7 @@ pub struct Workload {
     pub shape: Arc<PodShape>,
     /// For a Pod that has its Node, only that name.
     pub placement: Arc<Placement>,
-    /// The claims that its volumes name.
-    pub claims: Box<[Text]>,
+    claims: Option<Box<Claims>>,
     /// A Pod or Job that has run to its end.
     pub finished: bool,
     /// A Pod whose status says that it is not ready.
@@ -27,6 +26,9 @@ pub struct Workload {
     /// `None` for a Pod.
     pub controller: Option<Box<Controller>>,
 }
+
+/// Behind a pointer, since most Pods have none.
+struct Claims(Box<[Text]>);
 
 pub struct Controller {
     /// `None` for a DaemonSet.
@@ -67,6 +69,11 @@ impl Workload {
         self.finished || self.controller.as_ref().is_some_and(|controller| controller.replicas == Some(0))
     }
 
+    /// The claims that its volumes name.
+    pub fn claims(&self) -> &[Text] {
+        self.claims.as_ref().map_or(&[], |claims| &claims.0)
+    }
+
     pub fn selector(&self) -> Option<&Selector> {
         self.controller.as_ref()?.selector.as_ref()
     }
@@ -99,11 +106,12 @@ impl Digest for Workload {
         };
         let pod_labels = share_labels(pod.labels());
         let claims = pod.volumes().filter_map(|volume| volume.dig(&["persistentVolumeClaim", "claimName"]).non_empty());
+        let claims: Box<[Text]> = claims.map(Text::from).collect();
         Self {
             pod_labels,
             shape: SHAPES.share(PodShape::of(&pod)),
             placement: PLACEMENTS.share(placement),
-            claims: claims.map(Text::from).collect(),
+            claims: (!claims.is_empty()).then(|| Box::new(Claims(claims))),
             finished: object.has_finished(),
             is_unready: is_pod && object.is_unready(),
             controller: (!is_pod).then(|| Box::new(Controller::of(object, &pod))),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::json::{At, Text};
+use crate::json::At;
 use crate::k8s::{Kind, Labels, Object, Selector};
 
 #[derive(Clone, Copy)]
@@ -57,10 +57,7 @@ impl MadePods {
     pub fn new(written: At<'_>, given: &[(&str, &str)], varying: &'static [&'static str]) -> Self {
         let labels: BTreeMap<&str, &str> =
             written.members().map(|(key, value)| (key, value.text())).chain(given.iter().copied()).collect();
-        Self {
-            labels: Labels(labels.into_iter().map(|(key, value)| (Text::from(key), Text::from(value))).collect()),
-            varying,
-        }
+        Self { labels: Labels::from_sorted(labels), varying }
     }
 
     pub fn may_match(&self, selector: &Selector) -> bool {

@@ -114,7 +114,7 @@ fn owner_state<'a>(reference: At<'_>, namespace: &str, cx: &Context<'a>) -> Know
     if matches!(local, Ok(Some(owner)) if owner.meta.uid == uid) {
         return Ok(OwnerState::Valid);
     }
-    match owners.cached().with_uid(uid).seen().find(|owner| owner.meta.namespace != namespace) {
+    match owners.cached().with_uid(uid).seen().find(|owner| *owner.meta.namespace != namespace) {
         // The search used the cache. This lookup is logged, so that the webhook reads the owner again.
         Some(seen) => Ok(match owners.get(&seen.meta.namespace, seen.name())? {
             Some(owner) if owner.meta.uid == uid => OwnerState::Foreign(owner.meta),

@@ -99,7 +99,7 @@ impl Rule for IngressRouteDuplicate {
                     continue;
                 }
             };
-            let is_in_same_namespace = other.namespace == object.namespace();
+            let is_in_same_namespace = *other.namespace == object.namespace();
             let other_name =
                 if is_in_same_namespace { other.to_string() } else { "An Ingress in another namespace".to_owned() };
             let host = if route.host.is_empty() { "every host".to_owned() } else { format!("`{}`", route.host) };

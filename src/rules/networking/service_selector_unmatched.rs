@@ -178,7 +178,7 @@ fn is_managed_by_operator(service: &Object, selector: &Selector, cx: &Context<'_
             let mut endings = selector.required_labels().filter_map(|(_, value)| value.strip_prefix(custom.name()));
             endings.any(|ending| ending.is_empty() || ending.starts_with('-'))
         };
-        let has_template = !custom.pod_labels.0.is_empty();
+        let has_template = !custom.pod_labels.is_empty();
         let meets = |labels: &Labels| can_select(selector, custom.meta.kind, custom.name(), labels);
         // A Rollout's Pods get its template's labels and little else; other operators add their own.
         let is_plain = has_template && custom.meta.kind.name == "Rollout";

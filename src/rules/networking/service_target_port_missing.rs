@@ -186,7 +186,7 @@ fn hint(name: &str, shape: &PodShape) -> (String, bool) {
     let names = shape.lasting_ports().map(|port| port.name.as_str()).filter(|declared| !declared.is_empty());
     if let Some(port) = shape.lasting_ports().find(|port| port.name == name) {
         (format!(" Their port `{name}` is {}.", port.protocol), true)
-    } else if shape.containers.iter().flat_map(|container| &container.ports).any(|port| port.name == name) {
+    } else if shape.containers.iter().flat_map(|container| &*container.ports).any(|port| port.name == name) {
         (" Only an init container has it.".to_owned(), true)
     } else if let Some(near) = nearest(name, names.clone()) {
         // `https` or `http-metrics` is a different port from `http`, not a typo of it.

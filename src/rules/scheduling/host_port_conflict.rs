@@ -103,7 +103,7 @@ impl HostPortConflict {
             let message = format!("{}{caveat}", shortage.described(object, replicas, &port));
             let finding =
                 out.report(at.get("hostPort").or(at.get("containerPort")), message).offending(port.host_key());
-            if let Some(holder) = shortage.holder.filter(|holder| holder.namespace != object.namespace()) {
+            if let Some(holder) = shortage.holder.filter(|holder| *holder.namespace != object.namespace()) {
                 finding.elsewhere(format!("The holder is {holder} in `{}`.", holder.namespace));
             }
         }
@@ -158,7 +158,7 @@ impl<'a> Shortage<'a> {
                     surplus_outcome(object, surplus)
                 );
             }
-            Some(holder) if holder.namespace == object.namespace() => holder.to_string(),
+            Some(holder) if *holder.namespace == object.namespace() => holder.to_string(),
             Some(holder) => format!("a {} of another namespace", holder.kind.name),
         };
         format!(

@@ -192,7 +192,7 @@ impl<'a> Claimant<'a> {
             None => adopts(other_kind, kind) && other.selector().is_some_and(|selector| selector.matches(&self.labels)),
         };
         other.meta.is(self.object)
-            || other.meta.namespace == self.object.namespace() && (adopts_other() || belongs_to_other())
+            || *other.meta.namespace == self.object.namespace() && (adopts_other() || belongs_to_other())
     }
 }
 

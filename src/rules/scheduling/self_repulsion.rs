@@ -45,7 +45,7 @@ fn labels_of_pods(object: &Object, pod: &PodLike<'_>) -> Labels {
     let added = Labels::JOB_NAMES.into_iter().filter(|_| object.is(&kind::JOB)).map(|key| (key, object.name()));
     let written = pod.metadata.get("labels").members().map(|(key, value)| (key, value.text()));
     let sorted: BTreeMap<&str, &str> = added.chain(written).collect();
-    Labels(sorted.into_iter().map(|(key, value)| (key.into(), value.into())).collect())
+    Labels::from_sorted(sorted)
 }
 
 /// How many values the label has among the eligible Nodes, if that is from one to `most`. A Node

@@ -32,7 +32,7 @@ impl<'a> Consumer<'a> {
         // ReplicaSets are skipped in favour of their Deployment: an old one does not say where the next Pod goes.
         let is_made_by_workload = |user: &Stored<'_, Workload>| user.meta.is_managed() && user.controller.is_some();
         let consumer = |user: Stored<'a, Workload>| {
-            let others = user.claims.iter().map(|name| name.as_str()).filter(|name| *name != object.name());
+            let others = user.claims().iter().map(|name| name.as_str()).filter(|name| *name != object.name());
             Ok(Self {
                 placement: cluster.table::<RuntimeClass>().placement_of_stored(&user)?,
                 volume_affinities: volume_affinities(namespace, others, cluster)?,

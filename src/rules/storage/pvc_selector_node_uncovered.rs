@@ -270,7 +270,7 @@ impl Spares {
         let mut chosen = HashMap::default();
         for rival in claims.tagged("", Claim::SELECTING, "").seen().take_while(|_| cx.request.is_none()) {
             if rival.spec.selector == demand.claim.selector {
-                chosen.insert((rival.meta.namespace.clone(), rival.meta.name.clone()), smallest(&spare));
+                chosen.insert((Text::clone(&rival.meta.namespace), rival.meta.name.clone()), smallest(&spare));
             }
             let suits = |volume: &Stored<'_, Volume>| {
                 let is_selected = rival.spec.selector.iter().all(|selector| selector.matches(&volume.meta.labels));

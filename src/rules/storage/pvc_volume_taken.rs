@@ -73,7 +73,7 @@ fn check_claim<'a>(claim: &ClaimLike<'a>, object: &'a Object, cx: &Context<'a>, 
 
     let competes = |other: &Stored<'_, Claim>| {
         let is_from_this_object =
-            other.meta.namespace == own_namespace && names.iter().any(|name| name == other.name());
+            *other.meta.namespace == own_namespace && names.iter().any(|name| name == other.name());
         !is_from_this_object && !other.meta.is(object) && (other.was_bound || volume.spec.can_hold(&other.spec))
     };
     if let Some(holder) = &volume.spec.claim {

@@ -48,7 +48,7 @@ impl Rule for WorkloadSelectorOverlap {
     fn check<'a>(&'a self, object: &'a Object, cx: &Context<'a>, out: &mut Findings<'a>) -> Checked {
         let Some(pod) = object.pod() else { return Ok(()) };
         let (labels, namespace) = (pod.labels(), object.namespace());
-        if labels.0.is_empty() || !has_pods_of_its_own(object) || is_exempt(object.name(), &labels) {
+        if labels.is_empty() || !has_pods_of_its_own(object) || is_exempt(object.name(), &labels) {
             return Ok(());
         }
         let overlaps = |other: &Stored<'a, Workload>| {

@@ -72,7 +72,7 @@ impl Rule for IstioHostConflict {
                     continue;
                 }
             };
-            let is_beside = rival.namespace == object.namespace();
+            let is_beside = *rival.namespace == object.namespace();
             let name =
                 if is_beside { rival.to_string() } else { format!("A {} in another namespace", rival.kind.name) };
             let message = format!("{name} claims `{}` {place}, so Istio will ignore one of the two.", host.text());
@@ -116,6 +116,6 @@ fn share_callers(first: &Object, second: &Object) -> bool {
 /// Where each namespace has gateway Pods of its own, Istio is probably set to keep a Gateway to its namespace.
 fn share_pods(first: &Object, second: &Object, cx: &Context<'_>) -> bool {
     let workloads = gateway_workloads(first, cx);
-    let has_pods = |gateway: &Object| workloads.iter().any(|workload| workload.meta.namespace == gateway.namespace());
+    let has_pods = |gateway: &Object| workloads.iter().any(|workload| *workload.meta.namespace == gateway.namespace());
     first.namespace() == second.namespace() || !(has_pods(first) && has_pods(second))
 }

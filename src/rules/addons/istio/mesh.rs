@@ -65,7 +65,7 @@ pub fn awaits_operator_pods(namespace: &str, selector: &Selector, cx: &Context<'
             value.strip_prefix(custom.name()).is_some_and(|ending| ending.is_empty() || ending.starts_with('-'))
         };
         custom.meta.kind.name == "IstioOperator"
-            || custom.may_make_pods() && custom.pod_labels.0.is_empty() && selector.required_labels().any(is_named)
+            || custom.may_make_pods() && custom.pod_labels.is_empty() && selector.required_labels().any(is_named)
     };
     cx.cluster.custom_tables().flat_map(|table| table.all(namespace).seen().take(OBJECTS_TRIED)).any(may_make_them)
 }

@@ -143,7 +143,7 @@ impl<'a> Ports<'a> {
     }
 
     fn add_containers(&mut self, workload: Stored<'a, Workload>) {
-        let ports = workload.digest.shape.containers.iter().flat_map(|container| &container.ports);
+        let ports = workload.digest.shape.containers.iter().flat_map(|container| &*container.ports);
         self.of_containers.get_or_insert_default().extend(ports.map(|port| (port.name.as_str(), port.number)));
     }
 

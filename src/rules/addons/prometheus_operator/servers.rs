@@ -24,7 +24,7 @@ pub fn label_selector(server: Server<'_>, object: &Object) -> Option<Selector> {
 pub fn looks_in_namespace_of(server: Server<'_>, object: &Object, cluster: View<'_>) -> Known<bool> {
     match Selector::of(server.object().spec().get(selectors_of(object.kind()).2)) {
         Some(selector) => cluster.selects_namespace(&selector, object.namespace()),
-        None => Ok(server.meta.namespace == object.namespace()),
+        None => Ok(*server.meta.namespace == object.namespace()),
     }
 }
 
