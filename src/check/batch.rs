@@ -1,5 +1,6 @@
 //! The objects of one `check`, by file and by environment.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
@@ -7,6 +8,7 @@ use rayon::prelude::*;
 
 use super::context::Context;
 use super::earlier::Earlier;
+use super::held::Held;
 use super::judging::{self, Judged};
 use super::placeholders;
 use crate::cluster::{Entry, ObjectKey};
@@ -16,7 +18,8 @@ use crate::k8s::{Kind, Object, kind};
 use crate::report::Report;
 use crate::source::{Environment, Input, LeftOut, Manifest, Omission, Origin, Provenance, SourceError, Survey};
 
-/// Above this much text, layouts are dropped to save memory, and an object with a finding is parsed a second time.
+/// Above this much text, objects are packed and layouts are dropped to save memory. An object with a finding is then
+/// parsed a second time.
 const LARGE_BYTES: usize = 32 << 20;
 
 pub struct Batch<'a> {
@@ -52,7 +55,7 @@ pub struct File {
 }
 
 pub struct Item {
-    pub object: Object,
+    pub object: Held,
     pub origin: Origin,
     pub written: Written,
     /// Its entry in the index, against which other objects are judged. `None` if no cluster holds its kind, or if too
@@ -75,7 +78,7 @@ impl File {
             } else {
                 context.object(json, namespace)
             };
-            Item { object, origin, written, entry: None, verdict: Verdict::default() }
+            Item { object: Held::new(object, save_memory), origin, written, entry: None, verdict: Verdict::default() }
         });
         Self {
             items: items.collect(),
@@ -100,7 +103,7 @@ impl File {
 impl<'a> Batch<'a> {
     pub fn new(engine: &'a Engine, context: &'a mut Context, survey: Survey, earlier: Option<&'a Earlier>) -> Self {
         let mut batch = Self { earlier, ..Self::read(engine, context, survey) };
-        let objects = Self::items_of(&batch.files).map(|(_, item)| &item.object);
+        let objects = Self::items_of(&batch.files).map(|(_, item)| item.object.outline());
         (batch.stored, batch.notes) = batch.context.stored_versions(objects.filter(|object| engine.compares(object)));
         batch.judge();
         batch
@@ -175,12 +178,12 @@ impl<'a> Batch<'a> {
     /// The scope of a custom kind is guessed from its name, unless its definition is among the objects.
     fn apply_defined_scopes(&mut self) {
         let items = self.files.iter().flat_map(|file| &file.items);
-        let defined: HashSet<&Kind> = items.filter_map(|item| Kind::defined_by(item.object.root())).collect();
+        let defined: HashSet<&Kind> = items.filter_map(|item| Kind::defined_by(item.object.outline().root())).collect();
         for file in &mut self.files {
             let namespace = file.input.namespace.as_deref().unwrap_or(&self.context.namespace);
             for item in &mut file.items {
-                if let Some(kind) = defined.get(item.object.kind()) {
-                    item.object = Object::with_kind(item.object.json().clone(), kind, namespace);
+                if let Some(kind) = defined.get(item.object.outline().kind()) {
+                    item.object.set_kind(kind, namespace);
                 }
             }
         }
@@ -189,14 +192,15 @@ impl<'a> Batch<'a> {
     fn judge(&mut self) {
         self.apply_defined_scopes();
         let index = &mut self.context.layers.index;
-        index.schemas = self.context.schemas.catalogue(Self::items_of(&self.files).map(|(_, item)| &item.object));
+        index.schemas =
+            self.context.schemas.catalogue(Self::items_of(&self.files).map(|(_, item)| item.object.outline()));
         self.files.par_iter_mut().for_each(|File { input, items, .. }| {
             items.par_iter_mut().for_each(|item| {
-                let is_altered = input.unbuilt.as_ref().is_some_and(|unbuilt| unbuilt.alters(item.object.json()));
-                let is_context = item.object.kind().is_served()
-                    && !is_altered
-                    && !placeholders::has_unknown_compared_field(&item.object);
-                item.entry = is_context.then(|| index.digest(&item.object).into());
+                let object = item.object.whole();
+                let is_altered = input.unbuilt.as_ref().is_some_and(|unbuilt| unbuilt.alters(object.json()));
+                let is_context =
+                    object.kind().is_served() && !is_altered && !placeholders::has_unknown_compared_field(&object);
+                item.entry = is_context.then(|| index.digest(&object).into());
             });
         });
         self.judged = judging::judge(self);
@@ -217,7 +221,9 @@ impl<'a> Batch<'a> {
             file.items.into_par_iter().map(move |item| (environment, item))
         });
         let parts = items.fold(Report::default, |mut part, (environment, item)| {
-            part.record_in(environment, &item.object, item.verdict, Some(&item.origin));
+            let is_clean = item.verdict.findings.is_empty() && item.verdict.excepted.is_empty();
+            let object = if is_clean { Cow::Borrowed(item.object.outline()) } else { item.object.whole() };
+            part.record_in(environment, &object, item.verdict, Some(&item.origin));
             part
         });
         report.merge(parts.reduce(Report::default, Report::merge))

@@ -52,8 +52,11 @@ impl Copies {
     pub fn among(files: &[File], members: &[usize]) -> Self {
         let mut namesakes: HashMap<_, Vec<Position>> = HashMap::default();
         for &file in members {
-            for (item, name) in
-                files[file].items.iter().enumerate().filter_map(|(index, item)| Some((index, name_of(&item.object)?)))
+            for (item, name) in files[file]
+                .items
+                .iter()
+                .enumerate()
+                .filter_map(|(index, item)| Some((index, name_of(item.object.outline())?)))
             {
                 let positions = namesakes.entry(name).or_default();
                 // Within a file the last counts.
@@ -63,7 +66,8 @@ impl Copies {
         }
         let object_at = |(file, item): Position| &files[file].items[item].object;
         let differ = |positions: &Vec<Position>| {
-            positions.iter().any(|other| object_at(*other).json() != object_at(positions[0]).json())
+            let first = object_at(positions[0]).whole();
+            positions[1..].iter().any(|other| object_at(*other).whole().json() != first.json())
         };
         let mut contested: Vec<Vec<Position>> =
             namesakes.into_values().filter(|positions| positions.len() > 1 && differ(positions)).collect();
@@ -75,18 +79,18 @@ impl Copies {
             "Defined differently in several files: {}, such as {} in {} and {}. Such files and their folders are taken \
              for alternatives, and judged apart.",
             counted(contested.len(), "object"),
-            object_at(*one).reference(),
+            object_at(*one).outline().reference(),
             files[one.0].input.file.name,
             files[another.0].input.file.name,
         );
 
         let mut copies: HashMap<usize, Vec<Contested>> = HashMap::default();
         for (name, positions) in contested.iter().enumerate() {
-            let mut versions: Vec<&Json> = Vec::new();
+            let mut versions: Vec<Json> = Vec::new();
             for &(file, item) in positions {
-                let object = object_at((file, item));
-                let version = versions.iter().position(|known| *known == object.json()).unwrap_or(versions.len());
-                versions.extend((version == versions.len()).then_some(object.json()));
+                let object = object_at((file, item)).whole();
+                let version = versions.iter().position(|known| known == object.json()).unwrap_or(versions.len());
+                versions.extend((version == versions.len()).then(|| object.json().share()));
                 copies.entry(file).or_default().push(Contested {
                     item,
                     name,

@@ -114,14 +114,14 @@ impl Earlier {
         let mut copies: HashMap<ObjectKey, [Vec<Position>; 2]> = HashMap::default();
         for (side, files) in [&self.files[..], present].into_iter().enumerate() {
             for (position, item) in Batch::items_of(files) {
-                copies.entry(key_of(&item.object)).or_default()[side].push(position);
+                copies.entry(key_of(item.object.outline())).or_default()[side].push(position);
             }
         }
         let mut pairs = Pairs::default();
         for [mut old, new] in copies.into_values() {
             let likeness = |&(old, new): &(Position, Position)| {
                 let (then, now) = (&self.files[old.0], &present[new.0]);
-                let is_unchanged = then.items[old.1].object.json() == now.items[new.1].object.json();
+                let is_unchanged = then.items[old.1].object.whole().json() == now.items[new.1].object.whole().json();
                 Reverse((
                     successor(old) == Some(now.environment),
                     shared_ending(&then.input.file.name, &now.input.file.name),
@@ -141,7 +141,7 @@ impl Earlier {
                 let is_left = new
                     .iter()
                     .any(|now| successor(*then).is_none_or(|environment| environment == present[now.0].environment));
-                !is_left && name_of(&self.item(*then).object).is_some()
+                !is_left && name_of(self.item(*then).object.outline()).is_some()
             });
             pairs.gone.extend(old.into_iter().map(|position| (successor(position).unwrap_or(0), position)));
         }

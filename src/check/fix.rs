@@ -83,7 +83,7 @@ pub fn preview(batch: &mut Batch<'_>, report: &mut Report) -> String {
 
 /// With up to three lines of context, and fewer where those would show a Secret. `None` if even the change would.
 fn diff(old: &File, new: &str) -> Option<String> {
-    let secrets = old.items.iter().filter(|item| item.object.is(&kind::SECRET));
+    let secrets = old.items.iter().filter(|item| item.object.outline().is(&kind::SECRET));
     let secret_lines: BTreeSet<usize> = secrets.flat_map(|item| item.origin.lines()).collect();
     let (name, diff) = (&old.input.file.name, TextDiff::from_lines(old.input.file.text.as_str(), new));
     let hides_secrets = |radius: &usize| {
@@ -153,9 +153,10 @@ fn attempt(file: &File, is_preview: bool, is_chosen: impl Fn(&Mutation) -> bool)
             || item.verdict.mutations.iter().any(&is_chosen)
     });
     let repairs = repairable.map(|item| {
-        let mut document = item.object.json().clone();
+        let object = item.object.whole();
+        let mut document = object.json().clone();
         let mut operations = item.verdict.repair(&mut document);
-        operations.extend(item.verdict.mutate(item.object.json(), &mut document, &is_chosen));
+        operations.extend(item.verdict.mutate(object.json(), &mut document, &is_chosen));
         (item.origin.place.clone(), operations)
     });
     let repairs: Vec<_> = repairs.filter(|(_, operations)| !operations.is_empty()).collect();
@@ -180,7 +181,7 @@ fn descriptions(file: &File, is_chosen: impl Fn(&Mutation) -> bool + Copy) -> im
             item.verdict.findings.iter().filter_map(|finding| Some((&finding.rule, finding.repair.as_ref()?)));
         let mutations = item.verdict.mutations.iter().filter(move |mutation| is_chosen(mutation));
         let done = repairs.chain(mutations.map(|mutation| (&mutation.policy, &mutation.repair)));
-        done.map(|(rule, repair)| format!("{}: {} ({rule})", item.object.reference(), repair.description))
+        done.map(|(rule, repair)| format!("{}: {} ({rule})", item.object.outline().reference(), repair.description))
     })
 }
 

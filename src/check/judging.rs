@@ -1,5 +1,6 @@
 //! Judges a batch: each environment by itself, laid over what is known of the cluster.
 
+use std::borrow::Cow;
 use std::mem;
 use std::path::Path;
 
@@ -71,7 +72,7 @@ impl<'a> Judging<'_, 'a> {
         self.judged.note_on_copies = self.judged.note_on_copies.take().or(copies.note.filter(|_| environment == 0));
         self.run(&copies.rounds);
         for (position, object) in deleted {
-            let input = Input::new(Subject::Removed(object), &self.batch.context.layers.index, self.now);
+            let input = Input::new(Subject::Removed(&object), &self.batch.context.layers.index, self.now);
             self.judged.deleted.push((environment, position, self.batch.engine.judge(&input)));
         }
     }
@@ -86,7 +87,7 @@ impl<'a> Judging<'_, 'a> {
         let open = met.iter().flat_map(|environment| &environments[*environment].open_namespaces);
         layers.index.assumed.open.extend(open.map(|namespace| (None, namespace.clone())));
         for item in neighbours.iter().chain(members).flat_map(|file| &files[*file].items) {
-            let (kind, namespace) = (item.object.kind(), item.object.namespace());
+            let (kind, namespace) = (item.object.outline().kind(), item.object.outline().namespace());
             let is_anywhere = placeholders::has_placeholder(namespace);
             item.entry.iter().for_each(|entry| layers.put(entry));
             if item.entry.is_none() || is_anywhere {
@@ -96,8 +97,8 @@ impl<'a> Judging<'_, 'a> {
         // Other objects meet each one as it will be stored: a Service may select a label that a policy adds.
         let index = &layers.index;
         let own = files.par_iter_mut().filter(|file| file.environment == environment).flat_map(|file| &mut file.items);
-        let mutated = own.filter(|item| item.entry.is_some()).filter_map(|item| {
-            let object = engine.mutated(&Input::new(Subject::Stored(&item.object), index, self.now))?;
+        let mutated = own.filter(|item| engine.has_mutations() && item.entry.is_some()).filter_map(|item| {
+            let object = engine.mutated(&Input::new(Subject::Stored(&item.object.whole()), index, self.now))?;
             Some(item.entry.insert(index.digest(&object).into()).clone())
         });
         mutated.collect::<Vec<_>>().iter().for_each(|entry| layers.put(entry));
@@ -105,10 +106,10 @@ impl<'a> Judging<'_, 'a> {
 
     /// Removes the deleted objects from the context, and returns them. If any input is unreadable they may be in it,
     /// and so they stay.
-    fn remove_deleted(&mut self, environment: usize) -> Vec<(Position, &'a Object)> {
+    fn remove_deleted(&mut self, environment: usize) -> Vec<(Position, Cow<'a, Object>)> {
         let Some(earlier) = self.batch.earlier else { return Vec::new() };
         let gone = self.pairs.gone.iter().filter(|(from, _)| *from == environment);
-        let gone: Vec<_> = gone.map(|(_, position)| (*position, &earlier.item(*position).object)).collect();
+        let gone: Vec<_> = gone.map(|(_, position)| (*position, earlier.item(*position).object.whole())).collect();
         let is_fully_read = gone.is_empty() || self.is_fully_read(earlier);
         let layers = &mut self.batch.context.layers;
         if !is_fully_read {
@@ -172,20 +173,21 @@ impl<'a> Judging<'_, 'a> {
         let Batch { engine, context, earlier, stored, files, is_earlier, .. } = &*self.batch;
         let file = &files[position.0].input;
         let before = earlier.zip(self.pairs.versions.get(&position)).map(|(earlier, position)| earlier.item(*position));
+        let (object, old_object) = (item.object.whole(), before.map(|before| before.object.whole()));
         let old = match context.cluster {
             _ if file.is_replaced => None,
-            Some(_) => stored.get(&key_of(&item.object)),
-            None => before.map(|before| &before.object),
+            Some(_) => stored.get(&key_of(&object)),
+            None => old_object.as_deref(),
         };
-        let subject = old.map_or(Subject::Stored(&item.object), |old| Subject::Changed { old, new: &item.object });
+        let subject = old.map_or(Subject::Stored(&object), |old| Subject::Changed { old, new: &object });
         let input = Input { written: Some(&item.written), ..Input::new(subject, &context.layers.index, self.now) };
         let mut verdict = engine.judge(&input);
-        placeholders::set_aside(&item.object, &mut verdict, engine);
+        placeholders::set_aside(&object, &mut verdict, engine);
         if let Some(unbuilt) = &file.unbuilt {
-            placeholders::allow_for(unbuilt, &item.object, &mut verdict);
+            placeholders::allow_for(unbuilt, &object, &mut verdict);
         }
         if matches!(file.provenance, Provenance::Found(_)) && (file.namespace.is_none() || file.unbuilt.is_some()) {
-            placeholders::soften_blanks(&item.object, &mut verdict);
+            placeholders::soften_blanks(&object, &mut verdict);
         }
         if file.is_guessed() {
             verdict.findings.iter_mut().for_each(|finding| finding.action = finding.action.min(Action::Warn));
@@ -193,17 +195,17 @@ impl<'a> Judging<'_, 'a> {
         if !is_earlier {
             let files_of = |finding: &Finding| {
                 let names = [
-                    item.origin.locate(item.object.json(), &finding.path).file,
+                    item.origin.locate(object.json(), &finding.path).file,
                     item.origin.source_name(),
                     file.file.name.clone(),
                 ];
                 names.iter().flat_map(|name| spellings(name, context.top.as_deref())).collect()
             };
-            engine.except_by_path(&item.object, &mut verdict, files_of, self.now);
+            engine.except_by_path(&object, &mut verdict, files_of, self.now);
         }
         let found = verdict.findings.len();
-        if let Some(before) = before {
-            engine.forgive(&before.object, &before.verdict.findings, &item.object, &mut verdict.findings);
+        if let Some((before, old)) = before.zip(old_object.as_ref()) {
+            engine.forgive(old, &before.verdict.findings, &object, &mut verdict.findings);
         }
         item.verdict = verdict;
         found - item.verdict.findings.len()
@@ -243,7 +245,7 @@ impl Judged {
         let mut part = Report::default();
         for (environment, position, verdict) in self.deleted {
             let item = earlier.item(position);
-            part.record_in(&environments[environment].name, &item.object, verdict, Some(&item.origin));
+            part.record_in(&environments[environment].name, &item.object.whole(), verdict, Some(&item.origin));
         }
         part.rename_files(|file| earlier.rename_in(file));
         *report = mem::take(report).merge(part);

@@ -5,6 +5,7 @@ mod context;
 mod copies;
 mod earlier;
 mod fix;
+mod held;
 mod judging;
 mod layers;
 mod neighbours;

@@ -15,19 +15,20 @@ pub fn of(environments: &[Environment], files: &[File], is_one_cluster: bool) ->
         return vec![Vec::new(); environments.len()];
     }
     let mut namesakes: HashMap<_, Vec<_>> = HashMap::default();
-    for ((file, _), item) in Batch::items_of(files).filter(|(_, item)| !item.object.is(&kind::NAMESPACE)) {
-        name_of(&item.object)
+    for ((file, _), item) in Batch::items_of(files).filter(|(_, item)| !item.object.outline().is(&kind::NAMESPACE)) {
+        name_of(item.object.outline())
             .into_iter()
-            .for_each(|name| namesakes.entry(name).or_default().push((file, item.object.json())));
+            .for_each(|name| namesakes.entry(name).or_default().push((file, &item.object)));
     }
     // A conflict rules out a whole root, or a single file if that belongs to no root.
     let unit_of = |file: usize| (files[file].environment, Some(file).filter(|_| files[file].environment == 0));
     let mut rivals = HashSet::default();
-    for copies in namesakes.values() {
-        for (file, json) in copies {
-            let others = copies
-                .iter()
-                .filter(|(other, own)| files[*other].environment != files[*file].environment && own != json);
+    for copies in namesakes.values().filter(|copies| copies.len() > 1) {
+        let copies: Vec<_> = copies.iter().map(|(file, object)| (*file, object.whole())).collect();
+        for (file, object) in &copies {
+            let others = copies.iter().filter(|(other, own)| {
+                files[*other].environment != files[*file].environment && own.json() != object.json()
+            });
             rivals.extend(others.map(|(other, _)| (files[*file].environment, unit_of(*other))));
         }
     }

@@ -23,7 +23,7 @@ fn overwritten(files: &[File]) -> Option<String> {
 
 /// An unknown kind is no error, but `kind: deployment` must not pass for a clean Deployment.
 fn misnamed(files: &[File]) -> Option<String> {
-    let objects = files.iter().flat_map(|file| file.items.iter().map(move |item| (file, item.object.kind())));
+    let objects = files.iter().flat_map(|file| file.items.iter().map(move |item| (file, item.object.outline().kind())));
     let mut misnamed = objects.filter_map(|(file, written)| Some((file, written, meant_by(written)?)));
     let (file, written, meant) = misnamed.next()?;
     let [written, meant] = [written, meant].map(|kind| format!("`{} {}`", kind.api_version(), kind.name));

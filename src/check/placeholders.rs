@@ -29,7 +29,8 @@ const COMPARED_FIELDS: [&str; 15] = [
 ];
 
 pub fn has_placeholder(text: &str) -> bool {
-    text.contains("${") || text.contains("{{") || text.contains("ENC[AES")
+    text.bytes().any(|byte| matches!(byte, b'{' | b'['))
+        && ["${", "{{", "ENC[AES"].iter().any(|mark| text.contains(mark))
 }
 
 fn is_within(value: &Json) -> bool {

@@ -35,7 +35,8 @@ pub fn plan(batch: &Batch<'_>) -> Vec<SourceFix> {
         for (finding, repair) in
             item.verdict.findings.iter().filter_map(|finding| Some((finding, finding.repair.as_ref()?)))
         {
-            let edits = repair.edits.iter().map(|edit| item.origin.source_edit(item.object.json(), edit));
+            let object = item.object.whole();
+            let edits = repair.edits.iter().map(|edit| item.origin.source_edit(object.json(), edit));
             let edits = edits
                 .collect::<Option<Vec<_>>>()
                 .filter(|edits| edits.iter().all(|edit| is_same_place(edit, &edits[0])));
@@ -46,7 +47,7 @@ pub fn plan(batch: &Batch<'_>) -> Vec<SourceFix> {
         return Vec::new();
     }
     let mut renderings: BTreeMap<(String, usize), usize> = BTreeMap::new();
-    for base in Batch::items_of(&batch.files).filter_map(|(_, item)| item.origin.base(item.object.json())) {
+    for base in Batch::items_of(&batch.files).filter_map(|(_, item)| item.origin.base(item.object.whole().json())) {
         *renderings.entry(base).or_default() += 1;
     }
     // A file may go into several environments, and all of them must want the same.
@@ -83,7 +84,7 @@ fn fix_of(repairs: &[&Wanted<'_>]) -> Option<SourceFix> {
                 applied.push(edit);
                 done.insert(format!(
                     "{}: {} ({})",
-                    repair.item.object.reference(),
+                    repair.item.object.outline().reference(),
                     repair.finding.repair.as_ref()?.description,
                     repair.finding.rule
                 ));

@@ -5,6 +5,7 @@ mod fields;
 mod file_names;
 mod finding_files;
 mod fixing;
+mod large_input;
 mod listing;
 mod reading;
 mod reports;
