@@ -1,5 +1,6 @@
 //! The state that `--before` or `--since` gives, and which of its objects each present one is.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +12,7 @@ use super::context::{Context, key_of};
 use super::copies::name_of;
 use crate::cluster::ObjectKey;
 use crate::engine::Engine;
+use crate::k8s::Object;
 use crate::report::Report;
 use crate::source::{Environment, LeftOut, Revision, SourceError, survey};
 
@@ -119,17 +121,18 @@ impl Earlier {
         }
         let mut pairs = Pairs::default();
         for [mut old, new] in copies.into_values() {
-            let likeness = |&(old, new): &(Position, Position)| {
-                let (then, now) = (&self.files[old.0], &present[new.0]);
-                let is_unchanged = then.items[old.1].object.whole().json() == now.items[new.1].object.whole().json();
-                Reverse((
-                    successor(old) == Some(now.environment),
-                    shared_ending(&then.input.file.name, &now.input.file.name),
-                    is_unchanged,
-                ))
-            };
             let mut candidates: Vec<_> = old.iter().flat_map(|old| new.iter().map(move |new| (*old, *new))).collect();
-            candidates.sort_by_cached_key(likeness);
+            if candidates.len() > 1 {
+                let (old_objects, new_objects) = (whole_objects(&self.files, &old), whole_objects(present, &new));
+                candidates.sort_by_cached_key(|(old, new)| {
+                    let (then, now) = (&self.files[old.0], &present[new.0]);
+                    Reverse((
+                        successor(*old) == Some(now.environment),
+                        shared_ending(&then.input.file.name, &now.input.file.name),
+                        old_objects[old].json() == new_objects[new].json(),
+                    ))
+                });
+            }
             for (then, now) in candidates {
                 if !pairs.versions.contains_key(&now) && old.contains(&then) {
                     old.retain(|other| *other != then);
@@ -148,6 +151,10 @@ impl Earlier {
         pairs.gone.sort_unstable();
         pairs
     }
+}
+
+fn whole_objects<'a>(files: &'a [File], positions: &[Position]) -> HashMap<Position, Cow<'a, Object>> {
+    positions.iter().map(|&(file, item)| ((file, item), files[file].items[item].object.whole())).collect()
 }
 
 /// How many of their last parts two paths share.

@@ -15,7 +15,7 @@ pub struct Held {
 impl Held {
     pub fn new(object: Object, save_memory: bool) -> Self {
         // Definitions are few, and are read in place for their scopes and schemas.
-        if !save_memory || object.is(&kind::CRD) {
+        if !save_memory || object.kind_name() == kind::CRD.name {
             return Self { object, packed: None };
         }
         let mut outline = picked(object.root(), &["apiVersion", "kind"]);
@@ -25,7 +25,7 @@ impl Held {
         Self { object: object.with_json(Json::Map(Map::new(outline))), packed: Some(packed) }
     }
 
-    /// Has the object's `apiVersion`, kind, namespace and name, and perhaps no more. A CustomResourceDefinition is whole.
+    /// Only `apiVersion`, kind, namespace and name can be relied on. A CustomResourceDefinition is whole.
     pub fn outline(&self) -> &Object {
         &self.object
     }

@@ -1,5 +1,6 @@
 //! Repairs of rendered objects, made in the patch or base where that place is certain.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::batch::{Batch, Item};
@@ -32,10 +33,10 @@ fn is_same_place(one: &SourceEdit, other: &SourceEdit) -> bool {
 pub fn plan(batch: &Batch<'_>) -> Vec<SourceFix> {
     let mut wanted = Vec::new();
     for ((file, _), item) in Batch::items_of(&batch.files) {
+        let object = LazyCell::new(|| item.object.whole());
         for (finding, repair) in
             item.verdict.findings.iter().filter_map(|finding| Some((finding, finding.repair.as_ref()?)))
         {
-            let object = item.object.whole();
             let edits = repair.edits.iter().map(|edit| item.origin.source_edit(object.json(), edit));
             let edits = edits
                 .collect::<Option<Vec<_>>>()

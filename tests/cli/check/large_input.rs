@@ -19,6 +19,23 @@ spec:
 ---
 {apiVersion: example.com/v1, kind: Widget, metadata: {name: a}, size: large}
 ---
+# A definition gives the scope even if its own apiVersion is wrong.
+apiVersion: apiextensions/v1
+kind: CustomResourceDefinition
+metadata: {name: gadgets.example.com}
+spec:
+  group: example.com
+  scope: Cluster
+  names: {kind: Gadget, plural: gadgets}
+  versions: [{name: v1, served: true, storage: true}]
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: other, uid: b}}
+---
+# In a namespace, it would lose its owner.
+apiVersion: example.com/v1
+kind: Gadget
+metadata: {name: a, ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: a, uid: b}]}
+---
 apiVersion: v1
 kind: Pod
 metadata: {generateName: job-}
