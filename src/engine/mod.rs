@@ -37,7 +37,7 @@ pub struct Engine {
     mode: Mode,
     /// The rules that are on anywhere.
     active: Vec<Active>,
-    /// For each of `active`, its `Meta::only_with`. They lie together, since most rules are passed over by these alone.
+    /// For each of `active`, its `Meta::only_with`. Kept apart, so that skipping a rule touches little memory.
     only_with: Vec<Option<HashedKeys>>,
     /// By a kind's name: its group, and the positions in `active` of the rules that judge it.
     by_kind: HashMap<&'static str, Vec<(&'static str, Vec<usize>)>>,

@@ -194,7 +194,7 @@ fn sort_if_distinct(members: &mut [Member]) -> bool {
         order[slot] = start | position as u32;
     }
     for slot in 0..members.len().min(FEW_MEMBERS) - 1 {
-        // A member that stood before this slot has been swapped to where that slot's own came from.
+        // An earlier swap may have moved the wanted member. Follow `order` to where it is now.
         let mut from = position_of(order[slot]);
         while from < slot {
             from = position_of(order[from]);

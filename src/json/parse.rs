@@ -13,7 +13,7 @@ impl Json {
         Parser::read(text, DEEPEST)
     }
 
-    /// Reads back what a `Json` was written as, however deep that was.
+    /// Reads back what a `Json` was written as, however deep that was. Invalid text gives null.
     pub fn parse_own(text: &[u8]) -> Self {
         Parser::read(text, usize::MAX).unwrap_or_default()
     }

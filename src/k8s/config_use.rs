@@ -81,7 +81,7 @@ fn each_in_volume<'a>(volume: At<'a>, visit: &mut impl FnMut(&'static Kind, At<'
     }
 }
 
-/// Sorted.
+/// The names of the mounted volumes, sorted.
 fn mounted_volumes<'a>(object: &'a Object, pod: &PodLike<'a>) -> Vec<&'a str> {
     let mut names: Vec<&str> = Vec::new();
     for container in pod.containers() {

@@ -7,7 +7,7 @@ use super::node_labels::HOSTNAME;
 use crate::json::{At, Text, key_order};
 
 /// These tell apart objects whose labels are otherwise the same, such as the Pods of a StatefulSet.
-const TELLING_KEYS: [&str; 4] = [
+const PER_OBJECT_KEYS: [&str; 4] = [
     "apps.kubernetes.io/pod-index",
     "batch.kubernetes.io/job-completion-index",
     HOSTNAME,
@@ -17,7 +17,8 @@ const TELLING_KEYS: [&str; 4] = [
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Labels(pub Arc<LabelSet>);
 
-/// The values of [`TELLING_KEYS`] are held apart, so that such objects can share all the rest.
+/// The values of [`PER_OBJECT_KEYS`] are held apart, so that such objects can share all the rest. There is room for
+/// two, which a StatefulSet's Pod needs. A third is held like any other label.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct LabelSet {
     /// Sorted by key.
@@ -51,7 +52,7 @@ impl Labels {
         let mut own: [Text; 2] = Default::default();
         let mut free = own.iter_mut().enumerate();
         let common = labels.into_iter().map(|(key, value)| {
-            let value = match TELLING_KEYS.contains(&key).then(|| free.next()).flatten() {
+            let value = match PER_OBJECT_KEYS.contains(&key).then(|| free.next()).flatten() {
                 Some((position, slot)) => {
                     *slot = value.into();
                     LabelValue::Own(position)
@@ -96,7 +97,8 @@ mod tests {
 
     #[test]
     fn values_that_are_held_apart_read_like_any_other() {
-        let pairs = |value| [("app", "db")].into_iter().chain(TELLING_KEYS.map(|key| (key, value))).chain([("z", "")]);
+        let pairs =
+            |value| [("app", "db")].into_iter().chain(PER_OBJECT_KEYS.map(|key| (key, value))).chain([("z", "")]);
         let [one, other] = ["1", "2"].map(|value| Labels::from_sorted(pairs(value)));
         assert!(one.iter().eq(pairs("1")) && pairs("2").all(|(key, value)| other.get(key) == Some(value)));
         assert_ne!(one, other);

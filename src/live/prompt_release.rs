@@ -8,29 +8,34 @@ use std::ffi::c_long;
 use mimalloc::sys::mi_option_purge_delay;
 use parking_lot::Mutex;
 
-/// How many listings are under way, and the delay to go back to.
-static LISTINGS: Mutex<(usize, c_long)> = Mutex::new((0, 0));
+struct Listings {
+    under_way: usize,
+    /// The delay to go back to when the last one ends.
+    usual_delay: c_long,
+}
+
+static LISTINGS: Mutex<Listings> = Mutex::new(Listings { under_way: 0, usual_delay: 0 });
 
 pub struct PromptRelease(());
 
 impl PromptRelease {
     pub fn begin() -> Self {
-        let (count, usual_delay) = &mut *LISTINGS.lock();
-        if *count == 0 {
-            *usual_delay = mimalloc::option_get(mi_option_purge_delay);
+        let mut listings = LISTINGS.lock();
+        if listings.under_way == 0 {
+            listings.usual_delay = mimalloc::option_get(mi_option_purge_delay);
             mimalloc::option_set(mi_option_purge_delay, 0);
         }
-        *count += 1;
+        listings.under_way += 1;
         Self(())
     }
 }
 
 impl Drop for PromptRelease {
     fn drop(&mut self) {
-        let (count, usual_delay) = &mut *LISTINGS.lock();
-        *count -= 1;
-        if *count == 0 {
-            mimalloc::option_set(mi_option_purge_delay, *usual_delay);
+        let mut listings = LISTINGS.lock();
+        listings.under_way -= 1;
+        if listings.under_way == 0 {
+            mimalloc::option_set(mi_option_purge_delay, listings.usual_delay);
         }
     }
 }
