@@ -26,6 +26,9 @@ use crate::k8s::{Kind, kind};
 const SMALL_ANSWER: usize = 256 << 10;
 /// An answer above [`SMALL_ANSWER`] first waits for the one permit of its purpose. One above this size fails.
 const LARGE_ANSWER: usize = 8 << 20;
+/// How many reads of kinds such as ConfigMap may be under way for one purpose. While a large answer waits for its
+/// permit, its connection buffers over 1 MiB more.
+const BULKY_READS: usize = 8;
 
 /// What a read is for. Each purpose has limits of its own, so warnings cannot use up the reads that denials need.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -61,6 +64,7 @@ struct Reader {
 struct Limits {
     rate: RateLimit,
     reads: Semaphore,
+    bulky_reads: Semaphore,
     large_answers: Semaphore,
 }
 
@@ -69,6 +73,7 @@ impl Confirmer {
         let limits = |per_second: f64, at_once: usize| Limits {
             rate: RateLimit::new(per_second, 500.0),
             reads: Semaphore::new(at_once),
+            bulky_reads: Semaphore::new(BULKY_READS),
             large_answers: Semaphore::new(1),
         };
         let reader =
@@ -100,6 +105,10 @@ impl Reader {
         if is_named_badly || !is_path_segment(&read.namespace) {
             return Ok(Arc::default());
         }
+        let _bulky_permit = match read.kind.may_reach_a_megabyte() {
+            true => Some(limits.bulky_reads.acquire().await.map_err(|error| error.to_string())?),
+            false => None,
+        };
         let _permit = limits.reads.acquire().await.map_err(|error| error.to_string())?;
         limits.rate.acquire().await;
         sent.get_or_init(Instant::now);

@@ -114,11 +114,13 @@ fn a_thousand_faulty_claims_are_all_denied_with_three_reads_each() {
 fn denials_hold_when_the_api_server_lags_throttles_stalls_or_goes_silent() {
     let (plane, metrics) = (cluster(), free_port());
     let proxy = ApiProxy::start(&plane);
-    let hook = Webhook::install_behind(&plane, &proxy, &["--metrics-listen", &format!("127.0.0.1:{metrics}")]);
+    let flags = ["--metrics-listen", &format!("127.0.0.1:{metrics}"), "--set", "configmap-missing=deny"];
+    let hook = Webhook::install_behind(&plane, &proxy, &flags);
 
     two_objects_meet_before_the_watch_delivers_the_first(&plane, &proxy);
     retry_after_is_honoured(&plane, &proxy);
     a_slow_api_server_leaves_no_fault_unreported(&plane, &proxy, &hook.server, metrics);
+    only_eight_config_maps_are_read_at_once(&plane, &proxy);
     silent_connections_are_noticed(&plane, &proxy, &hook.server, metrics);
 }
 
@@ -212,6 +214,19 @@ fn a_slow_api_server_leaves_no_fault_unreported(plane: &ControlPlane, proxy: &Ap
 
     proxy.set(Faults::default());
     a_faulty_claim_is_denied(&mut plane.api(), "default", 1);
+}
+
+fn only_eight_config_maps_are_read_at_once(plane: &ControlPlane, proxy: &ApiProxy) {
+    let sources: Vec<Value> = (0..12).map(|n| json!({"configMapRef": {"name": format!("absent-{n}")}})).collect();
+    let deployment = workload("many", "many", json!({"name": "app", "image": "app:1", "envFrom": sources}));
+    let delay = Duration::from_secs(1);
+    proxy.set(Faults { delay, ..Faults::default() });
+    assert_eq!(plane.api().post("/apis/apps/v1/namespaces/default/deployments", deployment).status, 403);
+    proxy.set(Faults::default());
+    let times: Vec<Instant> =
+        proxy.calls().iter().filter(|call| call.line.contains("/configmaps/absent-")).map(|call| call.time).collect();
+    assert_eq!(times.len(), 12);
+    assert!(times[8] >= times[0] + delay, "the ninth read did not wait for an answer: {times:?}");
 }
 
 fn silent_connections_are_noticed(plane: &ControlPlane, proxy: &ApiProxy, server: &Server, metrics: u16) {
