@@ -3,14 +3,14 @@
 ARG BINARY=compiled
 
 FROM rust:1.95-bookworm AS compiled
+RUN apt-get update && apt-get install --yes --no-install-recommends curl python3 && rustup component add llvm-tools
 WORKDIR /source
 COPY Cargo.toml Cargo.lock ./
 COPY src src
-# Packed relocations save 1 MB. Cargo refuses a manifest whose test target is missing, even if it is not built.
-RUN mkdir -p tests/live && touch tests/live/main.rs \
-    && cargo rustc --locked --profile dist --bin plimsoll -- \
-       -C target-feature=+crt-static -C link-arg=-Wl,-z,pack-relative-relocs \
-    && cp target/dist/plimsoll /plimsoll
+COPY examples examples
+COPY scripts/dist scripts/dist
+# Cargo refuses a manifest whose test target is missing, even if it is not built.
+RUN mkdir -p tests/live && touch tests/live/main.rs && scripts/dist/build /plimsoll
 
 FROM scratch AS prebuilt
 ARG TARGETARCH
