@@ -1,5 +1,7 @@
 """Varied, correct applications for train.py. The benchmarks use none of them, so they measure work that was not trained on."""
 
+from __future__ import annotations
+
 from random import Random
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Gives an instrumented binary everyday work, so that the compiler learns which code is hot: train.py BINARY."""
 
+from __future__ import annotations
+
 import json
 import re
 import subprocess
@@ -37,8 +39,8 @@ def review(item: Json, is_update: bool) -> Json:
 def serve(folder: Path, route: str, reviews: list[Path], *flags: str) -> None:
     command = [PLIMSOLL, "serve", "--listen=127.0.0.1:0", f"--cert-dir={folder}/certs", f"--state={folder}/state.json", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as server:
+        printed = ""
         try:
-            printed = ""
             while not (address := re.search(r"https://127\.0\.0\.1:\d+", printed)):
                 printed += (line := server.stdout.readline())
                 assert line, f"the server ended:\n{printed}"
@@ -54,7 +56,8 @@ def serve(folder: Path, route: str, reviews: list[Path], *flags: str) -> None:
         finally:
             # The counts are written at a normal exit.
             server.terminate()
-            server.communicate()
+            printed += server.communicate()[0]
+    assert server.returncode == 0, f"the server ended with status {server.returncode}:\n{printed[-2000:]}"
 
 
 def yaml_lines(value: Json | list[object]) -> Iterator[str]:

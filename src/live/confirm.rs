@@ -26,8 +26,8 @@ use crate::k8s::{Kind, kind};
 const SMALL_ANSWER: usize = 256 << 10;
 /// An answer above [`SMALL_ANSWER`] first waits for the one permit of its purpose. One above this size fails.
 const LARGE_ANSWER: usize = 8 << 20;
-/// How many reads of kinds such as ConfigMap may be under way for one purpose. While a large answer waits for its
-/// permit, its connection buffers over 1 MiB more.
+/// How many reads of kinds such as ConfigMap may be under way for one purpose. While a read waits for
+/// `large_answers`, its connection buffers over 1 MiB more.
 const BULKY_READS: usize = 8;
 
 /// What a read is for. Each purpose has limits of its own, so warnings cannot use up the reads that denials need.
