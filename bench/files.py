@@ -1,13 +1,13 @@
 """`check` against conftest, and `check` and `audit` at ten times the size."""
 
 import json
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
 
 import objects
+from documents import yaml_stream
 from harness import HERE, PLIMSOLL, ControlPlane, Cost, Json, measure
 
 ROUNDS = 3
@@ -19,18 +19,6 @@ def namespace(number: int) -> list[Json]:
     items = objects.namespace_with_basics(name) + [item for app in range(24) for item in objects.application(f"app-{app}", name)]
     items[-2]["spec"]["template"]["spec"]["hostNetwork"] = True
     return items
-
-
-def yaml_lines(value: object) -> Iterator[str]:
-    """Block style, as people write manifests."""
-    members = [(f"{key}:", item) for key, item in value.items()] if isinstance(value, dict) else [("-", item) for item in value]
-    for lead, item in members:
-        if not (item and isinstance(item, (dict, list))):
-            yield f"{lead} {json.dumps(item)}"
-            continue
-        first, *rest = yaml_lines(item)
-        yield from [f"- {first}"] if lead == "-" else [lead, f"  {first}"]
-        yield from (f"  {line}" for line in rest)
 
 
 def compare(commands: dict[str, list[str]], folder: Path) -> dict[str, Cost]:
@@ -52,7 +40,7 @@ def print_growth(small: Cost, large: Cost) -> None:
 
 
 def run_check(_: ExitStack, folder: Path) -> None:
-    text = "".join("---\n" + "\n".join(yaml_lines(item)) + "\n" for item in namespace(0))
+    text = yaml_stream(namespace(0))
     for name, files in [("small", 100), ("large", 1000)]:
         (folder / name).mkdir()
         for number in range(files):

@@ -11,9 +11,9 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-Json = dict[str, Any]
+from documents import Json
+
 PLIMSOLL: str = os.environ["PLIMSOLL"]
 HERE: Path = Path(__file__).parent
 

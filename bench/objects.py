@@ -4,6 +4,7 @@ import copy
 import json
 import uuid
 
+from documents import named
 from harness import HERE, Json
 
 REVIEW: Json = json.loads((HERE / "request.json").read_text())
@@ -21,11 +22,6 @@ def path_of(item: Json) -> str:
     """The collection that holds it."""
     default = f"/api/v1/namespaces/{{}}/{item['kind'].lower()}s"
     return PATHS.get(item["kind"], default).format(item["metadata"].get("namespace"))
-
-
-def named(api_version: str, kind: str, name: str, namespace: str = "", labels: Json | None = None, **rest: object) -> Json:
-    metadata: Json = {"name": name} | ({"namespace": namespace} if namespace else {}) | ({"labels": labels} if labels else {})
-    return {"apiVersion": api_version, "kind": kind, "metadata": metadata, **rest}
 
 
 def review_of(item: Json) -> Json:

@@ -6,7 +6,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import objects
-from files import compare, yaml_lines
+from documents import yaml_stream
+from files import compare
 from harness import PLIMSOLL
 
 APPLICATIONS = 20
@@ -21,7 +22,7 @@ def write(path: Path, text: str) -> None:
 
 def manifests(name: str) -> str:
     items = [item for number in range(OBJECT_SETS) for item in objects.application(f"{name}-{number}", "default")]
-    return "".join("---\n" + "\n".join(yaml_lines(item)) + "\n" for item in items)
+    return yaml_stream(items)
 
 
 def run(_: ExitStack, folder: Path) -> None:

@@ -1,22 +1,15 @@
 """Varied, correct applications for train.py. The benchmarks use none of them, so they measure work that was not trained on."""
 
-from __future__ import annotations
-
 from random import Random
-from typing import Any
 
-Json = dict[str, Any]
+from documents import Json, named
+
 NAMESPACES: list[str] = ["billing", "search", "media-pipeline"]
 
 
 def some(random: Random, share: float, **fields: object) -> Json:
     """Each field is kept with this probability."""
     return {key: value for key, value in fields.items() if random.random() < share}
-
-
-def named(api_version: str, kind: str, name: str, namespace: str = "", labels: Json | None = None, **rest: object) -> Json:
-    metadata = {"name": name, "namespace": namespace, "labels": labels}
-    return {"kind": kind, "apiVersion": api_version, "metadata": {key: value for key, value in metadata.items() if value}, **rest}
 
 
 def cluster() -> list[Json]:

@@ -1,17 +1,15 @@
 """Gives an instrumented binary everyday work, so that the compiler learns which code is hot: train.py BINARY."""
 
-from __future__ import annotations
-
 import json
 import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
 from random import Random
 
-from applications import Json, application, cluster
+from applications import application, cluster
+from documents import Json, yaml_stream
 
 PLIMSOLL: str = sys.argv[1]
 EXAMPLES: Path = Path(__file__).resolve().parents[2] / "examples"
@@ -60,16 +58,10 @@ def serve(folder: Path, route: str, reviews: list[Path], *flags: str) -> None:
     assert server.returncode == 0, f"the server ended with status {server.returncode}:\n{printed[-2000:]}"
 
 
-def yaml_lines(value: Json | list[object]) -> Iterator[str]:
-    members = [(f"{key}:", item) for key, item in value.items()] if isinstance(value, dict) else [("-", item) for item in value]
-    for lead, item in members:
-        if item and isinstance(item, (dict, list)):
-            first, *rest = yaml_lines(item)
-            yield from [f"- {first}"] if lead == "-" else [lead, f"  {first}"]
-            yield from (f"  {line}" for line in rest)
-        else:
-            is_plain = isinstance(item, str) and len(item) > 5 and re.fullmatch(r"[A-Za-z/][\w./-]*", item)
-            yield f"{lead} {item if is_plain else json.dumps(item)}"
+def unquoted_if_safe(value: object) -> str:
+    """People quote few texts, and the parser takes another path for those."""
+    is_plain = isinstance(value, str) and len(value) > 5 and re.fullmatch(r"[A-Za-z/][\w./-]*", value)
+    return value if is_plain else json.dumps(value)
 
 
 def check(*arguments: object) -> None:
@@ -82,7 +74,7 @@ def train(folder: Path) -> None:
     applications = [application(random, number) for number in range(600)]
     stored = cluster() + [item for items in applications for item in items[:-1]]
     (folder / "state.json").write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": stored}))
-    (folder / "state.yaml").write_text("".join("---\n" + "\n".join(yaml_lines(item)) + "\n" for item in stored))
+    (folder / "state.yaml").write_text(yaml_stream(stored, unquoted_if_safe))
 
     def reviews(name: str, items: list[Json], share_of_updates: float) -> list[Path]:
         paths = [folder / f"{name}-{number}.json" for number in range(len(items))]
